@@ -1,0 +1,52 @@
+"""Classify a pool of items with the fewest paid votes."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from votewise.api.aggregation import aggregate
+    from votewise.api.campaign import Campaign
+    from votewise.campaign.receipt import Receipt, RefusedVotesError
+    from votewise.campaign.requests import Batch, Request
+    from votewise.core.errors import InputError, VotewiseError
+    from votewise.core.problem import Source
+    from votewise.platforms.votes import read_votes
+
+# Names load on first use, so that the command starts without NumPy.
+_HOMES = {
+    "Batch": "campaign.requests",
+    "Campaign": "api.campaign",
+    "InputError": "core.errors",
+    "Receipt": "campaign.receipt",
+    "RefusedVotesError": "campaign.receipt",
+    "Request": "campaign.requests",
+    "Source": "core.problem",
+    "VotewiseError": "core.errors",
+    "aggregate": "api.aggregation",
+    "read_votes": "platforms.votes",
+}
+
+__all__ = [
+    "Batch",
+    "Campaign",
+    "InputError",
+    "Receipt",
+    "RefusedVotesError",
+    "Request",
+    "Source",
+    "VotewiseError",
+    "aggregate",
+    "read_votes",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

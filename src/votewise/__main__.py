@@ -1,0 +1,3 @@
+from votewise.cli.main import main
+
+main(prog_name="votewise")

@@ -1,0 +1,1 @@
+"""The public Python interface, which joins the loop to files and databases."""

@@ -1,0 +1,1 @@
+"""Grids of simulations, their results and their reports."""

@@ -1,0 +1,1 @@
+"""The loop of ask and tell, over an append-only ledger."""

@@ -1,0 +1,1 @@
+"""The `votewise` command: parse, call, render."""

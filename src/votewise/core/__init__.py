@@ -1,0 +1,1 @@
+"""The types and small sums that every layer shares."""

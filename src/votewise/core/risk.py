@@ -1,0 +1,24 @@
+"""Decisions at the least expected cost."""
+
+import numpy as np
+
+from votewise.core.arrays import Beliefs, Floats, Ints
+
+
+def zero_one_cost(n_classes: int) -> Floats:
+    return 1 - np.eye(n_classes)
+
+
+def miss_cost(miss: float) -> Floats:
+    """Two classes, where a missed positive costs `miss` false alarms."""
+    return np.array([[0.0, 1.0], [miss, 0.0]])
+
+
+def decide(belief: Beliefs, cost: Floats) -> Ints:
+    """The class with the least expected cost for each item."""
+    return np.argmin(belief @ cost, axis=-1)
+
+
+def risk(belief: Beliefs, cost: Floats) -> Floats:
+    """The expected cost of each item's best decision."""
+    return np.min(belief @ cost, axis=-1)

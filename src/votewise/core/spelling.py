@@ -1,0 +1,29 @@
+"""When two spellings mean the same id, or the same class."""
+
+import re
+from typing import Any
+
+_WHOLE_DECIMAL = re.compile(r"([+-]?\d+)\.0*")
+
+
+def id_key(value: Any) -> str:
+    """The text that identifies an item or a worker. Text stays as typed.
+
+    >>> id_key("007"), id_key(7), id_key(7.0)
+    ('007', '7', '7')
+    """
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def label_key(value: Any) -> str:
+    """The text that identifies a class, whatever its case, spacing or number type.
+
+    >>> label_key(1), label_key("1.0"), label_key(" Yes ")
+    ('1', '1', 'yes')
+    """
+    # Word processors and phones curl the apostrophe of "can't tell".
+    text = " ".join(str(value).split()).casefold().replace("\u2019", "'")
+    whole = _WHOLE_DECIMAL.fullmatch(text)
+    return whole[1] if whole else text

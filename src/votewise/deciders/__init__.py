@@ -1,0 +1,1 @@
+"""Which evidence a decision rests on. Each public module defines `believe`."""

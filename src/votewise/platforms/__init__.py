@@ -1,0 +1,1 @@
+"""Files and services: requests out, votes in."""

@@ -1,0 +1,1 @@
+"""Datasets, crowds and metrics: the only home of gold."""

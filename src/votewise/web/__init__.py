@@ -1,0 +1,1 @@
+"""The voting page, the dashboard and the JSON API."""
