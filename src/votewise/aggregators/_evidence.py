@@ -1,0 +1,71 @@
+"""What every aggregator does with known labels, a classifier's prior and its final belief."""
+
+import numpy as np
+
+from votewise.core.arrays import NO_LABEL, Beliefs, Floats, Ints
+from votewise.core.votes import Votes
+
+FLOOR = 1e-9
+"""No class falls below this probability, unless the item's label is known."""
+
+
+def usual_accuracy(n_classes: int) -> float:
+    """What a vote is taken to be worth before any evidence: halfway from guessing to perfect."""
+    return (1 + 1 / n_classes) / 2
+
+
+def crowd_accuracy(votes: Votes, known: Ints | None = None) -> float:
+    """The accuracy at which equal, independent workers would agree as often as these do.
+
+    A vote is the truth with some probability, the skill, and otherwise a uniform guess. Two votes
+    then agree above chance by the skill squared, and a vote and a known label by the skill.
+    """
+    k, doubt = votes.n_classes, 10
+    if k < 2:
+        return 1.0
+    tally, others = votes.tally, np.maximum(votes.per_item - 1, 1)
+    paired = votes.per_item[votes.per_item > 1].sum()
+    agreeing = (np.einsum("ik,ik->i", tally, tally) - votes.per_item) @ (1 / others)
+    above_chance = (agreeing - paired / k) / (1 - 1 / k)
+    skill = np.sqrt(max((above_chance + doubt * 0.5**2) / (paired + doubt), 0))
+    if known is not None:
+        items = np.flatnonzero(known != NO_LABEL)
+        checked, right = votes.per_item[items].sum(), tally[items, known[items]].sum()
+        earned = (right - checked / k) / (1 - 1 / k)
+        skill = (skill * (paired + doubt) + earned) / (paired + doubt + checked)
+    return float(1 / k + (1 - 1 / k) * np.clip(skill, 0.1, 0.98))
+
+
+def normalised(log_belief: Floats) -> Beliefs:
+    """The softmax of each row, in place."""
+    # Column by column: NumPy is slow to reduce many short rows.
+    top = log_belief[:, 0].copy()
+    for column in log_belief.T[1:]:
+        np.maximum(top, column, out=top)
+    log_belief -= top[:, None]
+    belief = np.exp(log_belief, out=log_belief)
+    belief /= np.einsum("ik->i", belief)[:, None]
+    return belief
+
+
+def log_prior(prior: Beliefs) -> Floats:
+    return np.log(np.maximum(prior, FLOOR), dtype=np.float64)
+
+
+def pin(belief: Beliefs, known: Ints | None) -> Beliefs:
+    """Make the known labels certain, in place."""
+    if known is not None:
+        items = np.flatnonzero(known != NO_LABEL)
+        belief[items] = 0
+        belief[items, known[items]] = 1
+    return belief
+
+
+def settled(belief: Beliefs, votes: Votes, known: Ints | None, prior: Beliefs | None) -> Beliefs:
+    """A fitted belief as it is handed out: nothing impossible, and the known labels certain."""
+    if prior is not None:
+        unvoted = votes.per_item == 0
+        belief[unvoted] = prior[unvoted]
+    belief *= 1 - FLOOR * votes.n_classes
+    belief += FLOOR
+    return pin(belief, known)
