@@ -9,31 +9,33 @@ FLOOR = 1e-9
 """No class falls below this probability, unless the item's label is known."""
 
 
-def usual_accuracy(n_classes: int) -> float:
-    """What a vote is taken to be worth before any evidence: halfway from guessing to perfect."""
-    return (1 + 1 / n_classes) / 2
+def crowd_skill(votes: Votes, known: Ints | None, guess: Floats) -> float:
+    """How often a vote is the truth and not a draw from `guess`, if all workers are alike.
 
-
-def crowd_accuracy(votes: Votes, known: Ints | None = None) -> float:
-    """The accuracy at which equal, independent workers would agree as often as these do.
-
-    A vote is the truth with some probability, the skill, and otherwise a uniform guess. Two votes
-    then agree above chance by the skill squared, and a vote and a known label by the skill.
+    Two votes then agree above chance by the skill squared, and a vote and a known label by the
+    skill. Short of evidence it is a half.
     """
-    k, doubt = votes.n_classes, 10
-    if k < 2:
-        return 1.0
-    tally, others = votes.tally, np.maximum(votes.per_item - 1, 1)
-    paired = votes.per_item[votes.per_item > 1].sum()
-    agreeing = (np.einsum("ik,ik->i", tally, tally) - votes.per_item) @ (1 / others)
-    above_chance = (agreeing - paired / k) / (1 - 1 / k)
+    chance, doubt = guess @ guess, 10
+    if votes.n_classes < 2:
+        return 0.5
+    tally, per_item = votes.tally, votes.per_item
+    paired = per_item[per_item > 1].sum()
+    agreeing = (np.einsum("ik,ik->i", tally, tally) - per_item) @ (1 / np.maximum(per_item - 1, 1))
+    above_chance = (agreeing - paired * chance) / (1 - chance)
     skill = np.sqrt(max((above_chance + doubt * 0.5**2) / (paired + doubt), 0))
     if known is not None:
         items = np.flatnonzero(known != NO_LABEL)
-        checked, right = votes.per_item[items].sum(), tally[items, known[items]].sum()
-        earned = (right - checked / k) / (1 - 1 / k)
+        checked, right = per_item[items].sum(), tally[items, known[items]].sum()
+        earned = (right - per_item[items] @ guess[known[items]]) / (1 - chance)
         skill = (skill * (paired + doubt) + earned) / (paired + doubt + checked)
-    return float(1 / k + (1 - 1 / k) * np.clip(skill, 0.1, 0.98))
+    return float(np.clip(skill, 0.1, 0.98))
+
+
+def crowd_accuracy(votes: Votes, known: Ints | None) -> float:
+    """The accuracy at which equal, independent workers would agree as often as these do."""
+    k = votes.n_classes
+    skill = crowd_skill(votes, known, np.full(k, 1 / k))
+    return skill + (1 - skill) / k
 
 
 def normalised(log_belief: Floats) -> Beliefs:
@@ -49,7 +51,7 @@ def normalised(log_belief: Floats) -> Beliefs:
 
 
 def log_prior(prior: Beliefs) -> Floats:
-    return np.log(np.maximum(prior, FLOOR), dtype=np.float64)
+    return np.log(np.maximum(prior, FLOOR), dtype=np.float64, order="C")
 
 
 def pin(belief: Beliefs, known: Ints | None) -> Beliefs:

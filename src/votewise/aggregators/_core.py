@@ -1,0 +1,157 @@
+"""The compiled sweep over the votes that the iterative aggregators share.
+
+A *cell* is a worker together with a label that they gave at least once. A model of the workers is
+a table with a row for each cell and a column for each true class, so its size follows the votes
+and not workers times classes squared. One sweep turns such a table into beliefs (the E step) and
+into the expected counts from which the next table is made (the sums of the M step).
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba import njit
+
+from votewise.aggregators._evidence import log_prior, pin, settled
+from votewise.core.arrays import NO_LABEL, Beliefs, Floats, Ints
+from votewise.core.votes import Votes
+
+MAX_ITER = 300
+TOL = 1e-4
+"""A fit has converged when a sweep moves no probability by this much."""
+
+compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+class Crowd:
+    """The votes, grouped by item and coded by cell, with whatever else is known of the items."""
+
+    def __init__(self, votes: Votes, known: Ints | None, prior: Beliefs | None) -> None:
+        self.votes, self.prior, self.k = votes, prior, votes.n_classes
+        self.known = np.full(votes.n_items, NO_LABEL, np.int32)
+        if known is not None:
+            self.known[:] = known
+        self.log_prior = np.empty((0, self.k)) if prior is None else log_prior(prior)
+
+        pairs = votes.worker.astype(np.int64) * self.k + votes.label
+        uses = np.bincount(pairs, minlength=votes.n_workers * self.k)
+        used = np.flatnonzero(uses)
+        self.cell_worker, self.cell_label = np.divmod(used, self.k)
+        self.cell_votes = uses[used]
+        self.start = np.append(0, np.cumsum(votes.per_item))
+        """The votes on item `i` are `cell[start[i]:start[i + 1]]`."""
+        numbers = (np.cumsum(uses > 0) - 1).astype(np.uint32)
+        self.cell = _group(votes.item, numbers[pairs], self.start)
+        self.is_right = self.cell_label[:, None] == np.arange(self.k)
+        """Whether each cell's label is right, under each true class."""
+
+    def vote_shares(self) -> Beliefs:
+        """Where every fit starts: each item's shares of the votes, or zeros if it has none."""
+        shares = self.votes.tally / np.maximum(self.votes.per_item, 1)[:, None]
+        return pin(shares, self.known)
+
+    def counts(self, belief: Floats) -> Floats:
+        """How many votes of each cell fall on items of each class."""
+        return _scatter(self.start, self.cell, belief, len(self.cell_worker))
+
+    def by_worker(self, table: Floats) -> Floats:
+        """Add up the cells of each worker."""
+        return _add_rows(self.cell_worker, table, self.votes.n_workers)
+
+    def sweep(self, log_table: Floats, log_shares: Floats, belief: Floats) -> tuple[Floats, float]:
+        """Update `belief` in place; return the new counts, and the most that a probability moved.
+
+        A model may split every class into equally many subtypes, in neighbouring columns.
+        """
+        return _sweep(
+            self.start, self.cell, log_table, log_shares, self.log_prior, self.known, self.k, belief
+        )
+
+    def log_shares(self, shares: Floats) -> Floats:
+        """The class shares as evidence, unless a classifier's prior already holds them."""
+        return np.log(shares / shares.sum()) if self.prior is None else np.zeros(self.k)
+
+    def fit(
+        self, model: Callable[[Floats, Floats], tuple[Floats, Floats]], max_iter: int, tol: float
+    ) -> Beliefs:
+        """Alternate sweeps with `model(counts, belief)`, which gives the log table and shares."""
+        belief = self.vote_shares()
+        counts = self.counts(belief)
+        for _ in range(max(max_iter, 1)):
+            counts, moved = self.sweep(*model(counts, belief), belief)
+            if moved < tol:
+                break
+        return self.settle(belief)
+
+    def settle(self, belief: Beliefs) -> Beliefs:
+        return settled(belief, self.votes, self.known, self.prior)
+
+
+@compiled
+def _group(item: Ints, values: Ints, start: Ints) -> Ints:
+    grouped, free = np.empty_like(values), start.copy()
+    for vote in range(len(item)):
+        grouped[free[item[vote]]] = values[vote]
+        free[item[vote]] += 1
+    return grouped
+
+
+@compiled
+def _add_rows(owner: Ints, table: Floats, n_owners: int) -> Floats:
+    sums = np.zeros((n_owners, table.shape[1]))
+    for row in range(len(owner)):
+        for column in range(table.shape[1]):
+            sums[owner[row], column] += table[row, column]
+    return sums
+
+
+@compiled
+def _scatter(start: Ints, cell: Ints, belief: Floats, n_cells: int) -> Floats:
+    counts = np.zeros((n_cells, belief.shape[1]))
+    for item in range(len(belief)):
+        for vote in range(start[item], start[item + 1]):
+            for column in range(belief.shape[1]):
+                counts[cell[vote], column] += belief[item, column]
+    return counts
+
+
+@compiled
+def _sweep(
+    start: Ints,
+    cell: Ints,
+    log_table: Floats,
+    log_shares: Floats,
+    log_prior: Floats,
+    known: Ints,
+    k: int,
+    belief: Floats,
+) -> tuple[Floats, float]:
+    width = belief.shape[1]
+    subtypes = width // k
+    counts, score, moved = np.zeros(log_table.shape), np.empty(width), 0.0
+    for item in range(len(belief)):
+        for column in range(width):
+            score[column] = log_shares[column]
+        for vote in range(start[item], start[item + 1]):
+            for column in range(width):
+                score[column] += log_table[cell[vote], column]
+        if len(log_prior):
+            for column in range(width):
+                score[column] += log_prior[item, column // subtypes]
+        if known[item] != NO_LABEL:
+            for column in range(width):
+                if column // subtypes != known[item]:
+                    score[column] = -np.inf
+        top, total = -np.inf, 0.0
+        for column in range(width):
+            top = max(top, score[column])
+        for column in range(width):
+            score[column] = np.exp(score[column] - top)
+            total += score[column]
+        for column in range(width):
+            score[column] /= total
+            moved = max(moved, abs(score[column] - belief[item, column]))
+            belief[item, column] = score[column]
+        for vote in range(start[item], start[item + 1]):
+            for column in range(width):
+                counts[cell[vote], column] += score[column]
+    return counts, moved
