@@ -1,0 +1,1 @@
+"""Items as numbers: text, numeric and categorical columns become blocks of features."""

@@ -1,0 +1,60 @@
+"""The items' table as named blocks of features."""
+
+import logging
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from votewise.core.arrays import Matrix
+from votewise.core.errors import MissingExtraError, unknown_name
+from votewise.models.features import tfidf
+from votewise.models.features.columns import sort_columns
+from votewise.models.features.embeddings import DEFAULT_MODEL, embed
+from votewise.models.features.table import one_hot, standardised
+
+NAMES = ("auto", "tfidf", "paper", "embeddings", "embeddings:NAME_OR_FOLDER")
+
+
+def check_name(name: str) -> None:
+    kind, _, model = str(name).partition(":")
+    if name not in NAMES and not (kind == "embeddings" and model):
+        raise unknown_name("feature set", name, NAMES)
+
+
+def build_blocks(contents: pd.DataFrame, name: str) -> dict[str, Matrix]:
+    """One or more float32 matrices with a row for each row of `contents`.
+
+    A table with nothing to learn from gives one constant column.
+    """
+    check_name(name)
+    columns = sort_columns(contents)
+    blocks = _text_blocks(columns.text, name) if columns.text else {}
+    if not columns.numbers.empty:
+        blocks["numbers"] = standardised(columns.numbers)
+    if not columns.categories.empty:
+        blocks["categories"] = one_hot(columns.categories)
+    usable = {key: block for key, block in blocks.items() if block.shape[1]}
+    return usable or {"constant": np.ones((len(contents), 1), np.float32)}
+
+
+def _text_blocks(text: list[str], name: str) -> dict[str, Matrix]:
+    if name == "paper":
+        return {"words": tfidf.paper_words(text)}
+    blocks = {}
+    if name != "tfidf":
+        try:
+            blocks["embeddings"] = embed(text, name.partition(":")[2] or DEFAULT_MODEL)
+        except MissingExtraError:
+            if name != "auto":
+                raise
+            _suggest_embeddings()
+    return blocks | {"words": tfidf.words(text), "characters": tfidf.characters(text)}
+
+
+@cache
+def _suggest_embeddings() -> None:
+    logging.getLogger("votewise").warning(
+        "Using TF-IDF alone. Sentence embeddings need fewer votes: "
+        'pip install "votewise[embeddings]"'
+    )

@@ -1,0 +1,1 @@
+"""One calibrated belief for each item, from its features, its votes and their workers."""
