@@ -1,0 +1,97 @@
+"""The changes that a project makes to a campaign as it goes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from votewise.campaign import checks
+from votewise.campaign.journal import Journal
+from votewise.campaign.pool import Part
+from votewise.campaign.spec import OWN_FEATURES, Spec
+from votewise.campaign.state import State
+from votewise.core.arrays import NO_LABEL
+from votewise.core.errors import InputError
+from votewise.core.frames import as_frame, is_table
+from votewise.core.spelling import label_key
+
+
+class Amendments:
+    """Each change is one more entry in the ledger; nothing is ever overwritten."""
+
+    spec: Spec
+    journal: Journal
+
+    def add_items(self, items: Any, features: Any = None) -> None:
+        """Add items to the pool, with their `features` if the campaign uses the user's own."""
+        part = Part.of(items, features)
+        with self.journal.writing() as state:
+            self._write_part(part, state)
+
+    def add_budget(self, amount: float) -> None:
+        with self.journal.writing():
+            self.journal.write("budget", amount=checks.amount("The added budget", amount))
+
+    def declare(self, labels: Any, *, control: bool = False) -> None:
+        """Record labels that are known: a mapping, (item, label) pairs, or a table of the two.
+
+        They train the classifier, measure the workers and stand as decisions; None withdraws one.
+        Only with `control` are their items asked about, as control questions.
+        """
+        pairs = _pairs(labels)
+        classes = [NO_LABEL if pd.isna(c) else self.spec.class_number(c) for _, c in pairs]
+        with self.journal.writing() as state:
+            items = [state.items.number(item) for item, _ in pairs]
+            self.journal.write("declared", items=items, labels=classes, control=control)
+
+    def correct(self, item: Any, worker: Any, label: Any) -> None:
+        """Replace the answer of a stored vote, at no cost."""
+        answer = self.spec.answers.get(label_key(label))
+        answer = self.spec.class_number(label) if answer is None else answer
+        with self.journal.writing() as state:
+            voted_on, voter = state.items.number(item), state.workers.number(worker)
+            if voter not in state.answers.get(voted_on, {}):
+                raise InputError(f"Worker {worker!r} has no vote on item {item!r} to correct.")
+            self.journal.write("corrected", item=voted_on, worker=voter, label=answer)
+
+    def undo(self, number: int) -> None:
+        """Take back the import with this `Receipt.number`, and reopen the requests it answered."""
+        with self.journal.writing() as state:
+            if number not in state.imports:
+                raise InputError(f"There is no import number {number}, or it is already undone.")
+            self.journal.write("undone", number=int(number))
+
+    def exclude(self, workers: Any) -> None:
+        """Ask these workers no more, and leave out their votes, which stay stored and paid."""
+        self._set_excluded(workers, excluded=True)
+
+    def include(self, workers: Any) -> None:
+        """Reverse `exclude`."""
+        self._set_excluded(workers, excluded=False)
+
+    def _set_excluded(self, workers: Any, excluded: bool) -> None:
+        with self.journal.writing() as state:
+            numbers = state.workers.numbers(workers)
+            self.journal.write("excluded", workers=numbers, excluded=excluded)
+
+    def _write_part(self, part: Part, state: State) -> None:
+        if (self.spec.features == OWN_FEATURES) != (part.blocks is not None):
+            raise InputError(
+                "Pass a matrix of features for new items if, and only if, the campaign was "
+                "created with one."
+            )
+        part.check_fits(self.journal.ledger, state.items)
+        part.save(self.journal.ledger, state.parts)
+        self.journal.write("items", ids=part.ids)
+
+
+def _pairs(labels: Any) -> list[tuple[Any, Any]]:
+    if isinstance(labels, Mapping | pd.Series):
+        return list(labels.items())
+    if not is_table(labels):
+        return list(labels)
+    table = as_frame(labels)
+    column = next((name for name in ("label", "gold") if name in table), None)
+    if "item" not in table or column is None:
+        raise InputError(f"Known labels need the columns item and label, not {list(table)}.")
+    return list(zip(table["item"].tolist(), table[column].tolist(), strict=True))

@@ -1,0 +1,181 @@
+"""The hybrid loop: Algorithm 1 of Sayin et al. 2021, turned inside out into ask and tell."""
+
+import time
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from typing import Any
+
+import pandas as pd
+
+from votewise.campaign import parts, pool, results
+from votewise.campaign.amendments import Amendments
+from votewise.campaign.checks import amount, whole_number
+from votewise.campaign.intake import row_number, screen
+from votewise.campaign.journal import Journal
+from votewise.campaign.ledger import Ledger, MemoryLedger
+from votewise.campaign.planning import Plan, plan
+from votewise.campaign.receipt import Receipt, RefusedVotesError
+from votewise.campaign.requests import Batch, Request, describe
+from votewise.campaign.snapshot import view_of_evidence, with_supply
+from votewise.campaign.spec import OWN_FEATURES, Spec
+from votewise.campaign.state import State
+from votewise.campaign.status import Status, status_of
+from votewise.core.errors import InputError
+from votewise.core.frames import as_vote_frame
+from votewise.core.view import View
+from votewise.models.feature_set import FeatureSet
+
+
+class Engine(Amendments):
+    """A campaign over frames and any ledger. `votewise.Campaign` adds paths and databases."""
+
+    def __init__(
+        self, items: Any, *, ledger: Ledger | None = None, features: Any = None, **settings: Any
+    ) -> None:
+        matrix = None if isinstance(features, str | None) else features
+        spec = Spec.of(features=features if matrix is None else OWN_FEATURES, **settings)
+        part = pool.Part.of(items, matrix)
+        self._attach(ledger or MemoryLedger(), spec)
+        with self.journal.writing() as state:
+            if state.length:
+                raise InputError("There is already a campaign there. Open it, or choose another.")
+            self.journal.write("created", spec=spec.to_json())
+            self._write_part(part, state)
+        if isinstance(matrix, FeatureSet):
+            self._features = 1, matrix
+
+    def _attach(self, ledger: Ledger, spec: Spec) -> None:
+        parts.check(spec)
+        self.spec = spec
+        self.journal = Journal(ledger, spec)
+        self._features: tuple[int, FeatureSet] | None = None
+        self._evidence: tuple[int, View] | None = None
+
+    def ask(self, n: int) -> Batch:
+        """Up to `n` requests. Their price is set aside until they are answered or released."""
+        wanted = whole_number("The number of requests", n, 0)
+        with self.journal.lock:
+            # Models are fitted before the ledger is locked, so that nobody's `tell` waits for them.
+            state = self.journal.without_expired()
+            view, seen = self._view_of(state), state.length
+            planned = plan(view, state, wanted)
+            with self.journal.writing() as state:
+                if state.length != seen:
+                    same_pool = len(state.items) == view.problem.n_items
+                    view = with_supply(view, state) if same_pool else self._view_of(state)
+                    planned = plan(view, state, wanted)
+                numbers = range(state.requests_made, state.requests_made + len(planned.rows))
+                self._write_plan(planned)
+            return Batch(describe(state, filter(state.orders.__contains__, numbers)), planned.stop)
+
+    def tell(
+        self,
+        votes: Any,
+        *,
+        source: str | None = None,
+        price: float | None = None,
+        note: str = "",
+        dry_run: bool = False,
+        skip_refused: bool = False,
+        locate: Callable[[int], str] = row_number,
+    ) -> Receipt:
+        """Store votes, whether requested or not: a table, or (item, worker, label) tuples.
+
+        If any row is refused, nothing is stored and `RefusedVotesError` is raised, unless
+        `skip_refused` is set. `price` replaces the source's price for each of these votes; 0 suits
+        votes that were paid for elsewhere. `locate` names a row by its position, for refusals.
+        """
+        frame = as_vote_frame(votes)
+        number = None if source is None else self.spec.source_number(source)
+        price = None if price is None else amount("price", price)
+        with self.journal.writing() as state:
+            receipt, columns = screen(frame, state, number, locate)
+            if receipt.refused and not (skip_refused or dry_run):
+                raise RefusedVotesError(receipt)
+            if receipt.accepted and not dry_run:
+                receipt.number = state.length
+                self.journal.write("voted", **columns, price=price, note=note)
+        return receipt
+
+    def release(self, requests: Iterable[Request | int] | Request | int) -> int:
+        """Refund requests that will not be answered, and return how many were still open."""
+        listed = [requests] if isinstance(requests, Request | int) else requests
+        numbers = {request.id if isinstance(request, Request) else request for request in listed}
+        with self.journal.writing() as state:
+            if still_open := sorted(map(int, numbers & state.orders.keys())):
+                self.journal.write("released", requests=still_open)
+        return len(still_open)
+
+    def retire(self, items: Any) -> None:
+        """Refund these items' requests and never ask about them again. They are still decided."""
+        with self.journal.writing() as state:
+            if numbers := state.items.numbers(items):
+                self.journal.write("retired", items=numbers)
+
+    def decide(self, decider: str | None = None) -> pd.DataFrame:
+        """Every item's decision: item, label, confidence, source, votes and p_<class>."""
+        return self._read(results.decision_table, decider)
+
+    def workers(self) -> pd.DataFrame:
+        """Every worker's votes, accuracy with its 95% interval, and whether they are flagged."""
+        return self._read(results.worker_table)
+
+    def status(self) -> Status:
+        """The spend, the expected error, the forecast, and why asking has stopped, if it has."""
+        return self._read(status_of)
+
+    def votes(self) -> pd.DataFrame:
+        """Every stored vote: item, worker, label, source, and whether the worker is excluded."""
+        with self.journal.lock:
+            return results.vote_table(self.journal.current())
+
+    def items(self) -> pd.DataFrame:
+        """The items with their contents."""
+        with self.journal.lock:
+            state = self.journal.current()
+            contents = pool.load_contents(self.journal.ledger, state.parts)
+            contents.insert(0, "item", state.items.ids)
+            return contents
+
+    def pending(self) -> Batch:
+        """The requests that are still open."""
+        with self.journal.lock:
+            state = self.journal.without_expired()
+            return Batch(describe(state, sorted(state.orders)))
+
+    def view(self) -> View:
+        """What strategies and deciders see now. Its models are kept until the evidence changes."""
+        return self._read(lambda view, state: view)
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """What the strategy remembers, as JSON."""
+        return deepcopy(self.journal.current().memory)
+
+    def _read(self, render: Callable[..., Any], *args: Any) -> Any:
+        with self.journal.lock:
+            state = self.journal.without_expired()
+            return render(self._view_of(state), state, *args)
+
+    def _view_of(self, state: State) -> View:
+        if self._features is None or self._features[0] != state.parts:
+            name = str(self.spec.features)
+            self._features = state.parts, pool.load_features(self.journal.ledger, state.parts, name)
+        if self._evidence is None or self._evidence[0] != state.evidence:
+            learners = parts.learners_of(self.spec, self._features[1])
+            self._evidence = state.evidence, view_of_evidence(state, learners)
+        return with_supply(self._evidence[1], state)
+
+    def _write_plan(self, planned: Plan) -> None:
+        if not len(planned.rows):
+            return
+        items, sources, workers = planned.rows.T.tolist()
+        self.journal.write(
+            "asked",
+            items=items,
+            sources=sources,
+            workers=workers,
+            avoid=planned.avoid,
+            expires=None if self.spec.expiry is None else time.time() + self.spec.expiry,
+            memory=planned.memory,
+        )

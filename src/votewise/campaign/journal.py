@@ -1,0 +1,47 @@
+"""Keeps a state in step with a ledger that others may be writing to."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
+from typing import Any
+
+from votewise.campaign.ledger import Entry, Ledger
+from votewise.campaign.spec import Spec
+from votewise.campaign.state import State
+
+
+class Journal:
+    """The state changes only by reading the ledger, so it holds nothing that was not stored."""
+
+    def __init__(self, ledger: Ledger, spec: Spec) -> None:
+        self.ledger = ledger
+        self.lock = RLock()
+        self._state = State(spec)
+
+    def current(self) -> State:
+        with self.lock:
+            for entry in self.ledger.read(self._state.length):
+                self._state.apply(entry)
+            return self._state
+
+    def without_expired(self) -> State:
+        """The latest state, after refunding the requests whose time has run out."""
+        with self.lock:
+            if self.current().expired(time.time()):
+                with self.writing() as state:
+                    if expired := state.expired(time.time()):
+                        self.write("released", requests=expired)
+            return self._state
+
+    @contextmanager
+    def writing(self) -> Iterator[State]:
+        """Yield the latest state with other writers shut out; on leaving, apply what was written."""
+        with self.lock:
+            with self.ledger.transaction():
+                yield self.current()
+            self.current()
+
+    def write(self, kind: str, **data: Any) -> None:
+        """Add an entry, inside `writing`."""
+        self.ledger.append(Entry(kind, time.time(), data))

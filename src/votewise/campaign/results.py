@@ -1,0 +1,90 @@
+"""What a campaign has concluded, as tables and figures."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from votewise.campaign.catalog import DECIDERS
+from votewise.campaign.snapshot import answer_arrays
+from votewise.campaign.spec import Spec
+from votewise.campaign.state import State
+from votewise.core.arrays import NO_LABEL, Beliefs
+from votewise.core.risk import decide
+from votewise.core.view import View
+
+
+class Loss(NamedTuple):
+    """The share of wrong decisions, and the mean cost of an item."""
+
+    error: float
+    cost: float
+
+
+def belief_of(view: View, spec: Spec, decider: str | None = None) -> Beliefs:
+    return DECIDERS.load(str(decider or spec.decider))(view)
+
+
+def expected_loss(view: View, spec: Spec) -> Loss:
+    """Whatever makes the decisions, the joint model judges them: only it is calibrated."""
+    cost, belief = view.problem.cost, view.joint.belief
+    chosen = np.arange(len(belief)), decide(belief_of(view, spec), cost)
+    return Loss(float(1 - belief[chosen].mean()), float((belief @ cost)[chosen].mean()))
+
+
+def decision_table(view: View, state: State, decider: str | None = None) -> pd.DataFrame:
+    decider = decider or state.spec.decider
+    belief = belief_of(view, state.spec, decider)
+    decisions = decide(belief, view.problem.cost)
+    source = np.zeros(len(belief), int)
+    if decider != "ml":
+        source[view.votes.per_item > 0] = 1
+        source[view.known != NO_LABEL] = 2
+    classes = state.spec.classes
+    return pd.DataFrame(
+        {
+            "item": state.items.ids,
+            "label": pd.Series(classes).array.take(decisions),
+            "confidence": belief[np.arange(len(belief)), decisions],
+            "source": pd.array(["model", "votes", "known"], dtype="str").take(source),
+            "votes": view.votes.per_item,
+        }
+        | {f"p_{name}": belief[:, number] for number, name in enumerate(classes)}
+    )
+
+
+def worker_table(view: View, state: State) -> pd.DataFrame:
+    quality = view.joint.workers
+    _, worker, label = answer_arrays(state)
+    count = len(state.workers)
+    table = pd.DataFrame(
+        {
+            "worker": state.workers.ids,
+            "votes": np.bincount(worker[label != NO_LABEL], minlength=count),
+            "accuracy": quality.accuracy,
+            "accuracy_low": quality.low,
+            "accuracy_high": quality.high,
+            "flagged": quality.flagged,
+            "excluded": np.isin(np.arange(count), list(state.excluded)),
+            "unsure": np.bincount(worker[label == NO_LABEL], minlength=count),
+            "source": [state.spec.sources[source].name for source in state.worker_source],
+        }
+    )
+    # With their votes left out, the model knows nothing of them.
+    table.loc[table["excluded"], ["accuracy", "accuracy_low", "accuracy_high"]] = np.nan
+    return table
+
+
+def vote_table(state: State) -> pd.DataFrame:
+    item, worker, label = answer_arrays(state)
+    sources = np.array([source.name for source in state.spec.sources])
+    return pd.DataFrame(
+        {
+            "item": pd.Series(state.items.ids).array.take(item),
+            "worker": pd.Series(state.workers.ids).array.take(worker),
+            # NO_LABEL is -1, which picks the last of these.
+            "label": np.array([*state.spec.classes, state.spec.unsure], dtype=object)[label],
+            "source": sources[np.array(state.worker_source, int)[worker]],
+            "excluded": np.isin(worker, list(state.excluded)),
+        }
+    ).infer_objects()
