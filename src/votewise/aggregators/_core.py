@@ -7,17 +7,21 @@ into the expected counts from which the next table is made (the sums of the M st
 """
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numba import njit
 
 from votewise.aggregators._evidence import log_prior, pin, settled
-from votewise.core.arrays import NO_LABEL, Beliefs, Floats, Ints
+from votewise.core.arrays import NO_LABEL, Beliefs, Bools, Floats, Ints
 from votewise.core.votes import Votes
 
 MAX_ITER = 300
 TOL = 1e-4
 """A fit has converged when a sweep moves no probability by this much."""
+
+Model: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]
+"""From the counts and the belief, each cell's log likelihood and each class's log share."""
 
 compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
@@ -31,12 +35,13 @@ class Crowd:
         if known is not None:
             self.known[:] = known
         self.log_prior = np.empty((0, self.k)) if prior is None else log_prior(prior)
+        self.teaches = (votes.per_item > 1) | (self.known != NO_LABEL) | (prior is not None)
+        """The items that show how good a worker is. A lone vote could only confirm itself."""
 
         pairs = votes.worker.astype(np.int64) * self.k + votes.label
         uses = np.bincount(pairs, minlength=votes.n_workers * self.k)
         used = np.flatnonzero(uses)
         self.cell_worker, self.cell_label = np.divmod(used, self.k)
-        self.cell_votes = uses[used]
         self.start = np.append(0, np.cumsum(votes.per_item))
         """The votes on item `i` are `cell[start[i]:start[i + 1]]`."""
         numbers = (np.cumsum(uses > 0) - 1).astype(np.uint32)
@@ -51,36 +56,39 @@ class Crowd:
 
     def counts(self, belief: Floats) -> Floats:
         """How many votes of each cell fall on items of each class."""
-        return _scatter(self.start, self.cell, belief, len(self.cell_worker))
+        return _scatter(self.start, self.cell, self.teaches, belief, len(self.cell_worker))
 
     def by_worker(self, table: Floats) -> Floats:
         """Add up the cells of each worker."""
         return _add_rows(self.cell_worker, table, self.votes.n_workers)
+
+    def by_item(self, table: Floats) -> Floats:
+        """Add up the cells of each item's votes."""
+        return _gather(self.start, self.cell, table)
 
     def sweep(self, log_table: Floats, log_shares: Floats, belief: Floats) -> tuple[Floats, float]:
         """Update `belief` in place; return the new counts, and the most that a probability moved.
 
         A model may split every class into equally many subtypes, in neighbouring columns.
         """
-        return _sweep(
-            self.start, self.cell, log_table, log_shares, self.log_prior, self.known, self.k, belief
-        )
+        items = self.start, self.cell, self.teaches, self.log_prior, self.known
+        return _sweep(*items, log_table, log_shares, belief)
 
     def log_shares(self, shares: Floats) -> Floats:
         """The class shares as evidence, unless a classifier's prior already holds them."""
         return np.log(shares / shares.sum()) if self.prior is None else np.zeros(self.k)
 
-    def fit(
-        self, model: Callable[[Floats, Floats], tuple[Floats, Floats]], max_iter: int, tol: float
-    ) -> Beliefs:
-        """Alternate sweeps with `model(counts, belief)`, which gives the log table and shares."""
-        belief = self.vote_shares()
+    def iterate(self, model: Model, belief: Floats, max_iter: int, tol: float) -> Floats:
+        """Alternate the model's step with sweeps until `belief` is still; it changes in place."""
         counts = self.counts(belief)
         for _ in range(max(max_iter, 1)):
             counts, moved = self.sweep(*model(counts, belief), belief)
             if moved < tol:
                 break
-        return self.settle(belief)
+        return belief
+
+    def fit(self, model: Model, max_iter: int, tol: float) -> Beliefs:
+        return self.settle(self.iterate(model, self.vote_shares(), max_iter, tol))
 
     def settle(self, belief: Beliefs) -> Beliefs:
         return settled(belief, self.votes, self.known, self.prior)
@@ -105,9 +113,21 @@ def _add_rows(owner: Ints, table: Floats, n_owners: int) -> Floats:
 
 
 @compiled
-def _scatter(start: Ints, cell: Ints, belief: Floats, n_cells: int) -> Floats:
+def _gather(start: Ints, cell: Ints, table: Floats) -> Floats:
+    sums = np.zeros((len(start) - 1, table.shape[1]))
+    for item in range(len(sums)):
+        for vote in range(start[item], start[item + 1]):
+            for column in range(table.shape[1]):
+                sums[item, column] += table[cell[vote], column]
+    return sums
+
+
+@compiled
+def _scatter(start: Ints, cell: Ints, teaches: Bools, belief: Floats, n_cells: int) -> Floats:
     counts = np.zeros((n_cells, belief.shape[1]))
     for item in range(len(belief)):
+        if not teaches[item]:
+            continue
         for vote in range(start[item], start[item + 1]):
             for column in range(belief.shape[1]):
                 counts[cell[vote], column] += belief[item, column]
@@ -118,15 +138,15 @@ def _scatter(start: Ints, cell: Ints, belief: Floats, n_cells: int) -> Floats:
 def _sweep(
     start: Ints,
     cell: Ints,
-    log_table: Floats,
-    log_shares: Floats,
+    teaches: Bools,
     log_prior: Floats,
     known: Ints,
-    k: int,
+    log_table: Floats,
+    log_shares: Floats,
     belief: Floats,
 ) -> tuple[Floats, float]:
     width = belief.shape[1]
-    subtypes = width // k
+    subtypes = width // log_prior.shape[1]
     counts, score, moved = np.zeros(log_table.shape), np.empty(width), 0.0
     for item in range(len(belief)):
         for column in range(width):
@@ -151,6 +171,8 @@ def _sweep(
             score[column] /= total
             moved = max(moved, abs(score[column] - belief[item, column]))
             belief[item, column] = score[column]
+        if not teaches[item]:
+            continue
         for vote in range(start[item], start[item + 1]):
             for column in range(width):
                 counts[cell[vote], column] += score[column]

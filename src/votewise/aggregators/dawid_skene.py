@@ -11,7 +11,7 @@ from votewise.aggregators._core import MAX_ITER, TOL, Crowd
 from votewise.core.arrays import Beliefs, Floats, Ints
 from votewise.core.votes import Votes
 
-_PRIOR_VOTES = 1.0
+_PRIOR_VOTES = 2.0
 
 
 def fuse(

@@ -1,0 +1,37 @@
+"""One accuracy for each worker, with errors spread evenly, fitted by EM.
+
+This is Dawid-Skene with the fewest parameters. Each accuracy starts from a few votes at the
+crowd's own, so a worker with one right answer is not taken for perfect.
+"""
+
+import numpy as np
+
+from votewise.aggregators._anchors import class_counter
+from votewise.aggregators._core import MAX_ITER, TOL, Crowd
+from votewise.aggregators._evidence import crowd_accuracy
+from votewise.core.arrays import Beliefs, Floats, Ints
+from votewise.core.votes import Votes
+
+_PRIOR_VOTES = 4.0
+
+
+def fuse(
+    votes: Votes,
+    *,
+    known: Ints | None = None,
+    prior: Beliefs | None = None,
+    max_iter: int = MAX_ITER,
+    tol: float = TOL,
+) -> Beliefs:
+    crowd = Crowd(votes, known, prior)
+    count_classes = class_counter(crowd)
+    usual = crowd_accuracy(votes, known)
+
+    def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
+        right = crowd.by_worker(counts * crowd.is_right).sum(axis=1)
+        seen = crowd.by_worker(counts).sum(axis=1)
+        accuracy = ((right + _PRIOR_VOTES * usual) / (seen + _PRIOR_VOTES))[crowd.cell_worker, None]
+        confusion = np.where(crowd.is_right, accuracy, (1 - accuracy) / max(crowd.k - 1, 1))
+        return np.log(confusion), crowd.log_shares(count_classes(belief))
+
+    return crowd.fit(model, max_iter, tol)
