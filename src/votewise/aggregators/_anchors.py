@@ -27,4 +27,5 @@ def class_counter(crowd: Crowd) -> Callable[[Beliefs], Floats]:
     per_item = crowd.votes.per_item
     trust = np.where(crowd.known == NO_LABEL, np.clip((per_item - 1) / 2, 0, 1), 1.0)
     anchored = 1 + (1 - trust) @ crowd.vote_shares()
-    return lambda belief: anchored + trust @ belief
+    # A belief over subtypes has its classes side by side, once for each subtype.
+    return lambda belief: anchored + (trust @ belief).reshape(-1, crowd.k).sum(axis=0)

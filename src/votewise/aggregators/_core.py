@@ -66,29 +66,35 @@ class Crowd:
         """Add up the cells of each item's votes."""
         return _gather(self.start, self.cell, table)
 
-    def sweep(self, log_table: Floats, log_shares: Floats, belief: Floats) -> tuple[Floats, float]:
+    def sweep(
+        self, log_table: Floats, log_shares: Floats, belief: Floats, classes: Ints
+    ) -> tuple[Floats, float]:
         """Update `belief` in place; return the new counts, and the most that a probability moved.
 
-        A model may split every class into equally many subtypes, in neighbouring columns.
+        `classes` is the class of each column: a model may split a class into subtypes.
         """
         items = self.start, self.cell, self.teaches, self.log_prior, self.known
-        return _sweep(*items, log_table, log_shares, belief)
+        return _sweep(*items, log_table, log_shares, belief, classes)
 
     def log_shares(self, shares: Floats) -> Floats:
         """The class shares as evidence, unless a classifier's prior already holds them."""
         return np.log(shares / shares.sum()) if self.prior is None else np.zeros(self.k)
 
-    def iterate(self, model: Model, belief: Floats, max_iter: int, tol: float) -> Floats:
-        """Alternate the model's step with sweeps until `belief` is still; it changes in place."""
+    def iterate(
+        self, model: Model, belief: Floats, classes: Ints, max_iter: int, tol: float
+    ) -> bool:
+        """Alternate the model's step with sweeps of `belief`, and say whether it came to rest."""
         counts = self.counts(belief)
         for _ in range(max(max_iter, 1)):
-            counts, moved = self.sweep(*model(counts, belief), belief)
+            counts, moved = self.sweep(*model(counts, belief), belief, classes)
             if moved < tol:
-                break
-        return belief
+                return True
+        return False
 
     def fit(self, model: Model, max_iter: int, tol: float) -> Beliefs:
-        return self.settle(self.iterate(model, self.vote_shares(), max_iter, tol))
+        belief = self.vote_shares()
+        self.iterate(model, belief, np.arange(self.k), max_iter, tol)
+        return self.settle(belief)
 
     def settle(self, belief: Beliefs) -> Beliefs:
         return settled(belief, self.votes, self.known, self.prior)
@@ -144,9 +150,9 @@ def _sweep(
     log_table: Floats,
     log_shares: Floats,
     belief: Floats,
+    classes: Ints,
 ) -> tuple[Floats, float]:
     width = belief.shape[1]
-    subtypes = width // log_prior.shape[1]
     counts, score, moved = np.zeros(log_table.shape), np.empty(width), 0.0
     for item in range(len(belief)):
         for column in range(width):
@@ -156,10 +162,10 @@ def _sweep(
                 score[column] += log_table[cell[vote], column]
         if len(log_prior):
             for column in range(width):
-                score[column] += log_prior[item, column // subtypes]
+                score[column] += log_prior[item, classes[column]]
         if known[item] != NO_LABEL:
             for column in range(width):
-                if column // subtypes != known[item]:
+                if classes[column] != known[item]:
                     score[column] = -np.inf
         top, total = -np.inf, 0.0
         for column in range(width):

@@ -1,26 +1,38 @@
 """Variational Bayes for confusion matrices, as IBCC and EBCC share it."""
 
 import numpy as np
-from scipy.special import digamma
+from scipy.special import digamma, gammaln
 
 from votewise.aggregators._core import Crowd
-from votewise.core.arrays import Floats
+from votewise.core.arrays import Floats, Ints
 
-HIT, MISS = 4.0, 1.0
+_HIT, _MISS = 4.0, 1.0
 """The prior's votes on and off the diagonal, as Li, Rubinstein and Cohn (2019) set them."""
 
 
-def prior_votes(crowd: Crowd, subtypes: int = 1) -> tuple[Floats, float]:
-    """The prior's votes in each cell and column, and in a whole row of a confusion matrix."""
-    in_cell = np.where(crowd.is_right, HIT, MISS).repeat(subtypes, axis=1)
-    return in_cell, HIT + MISS * (crowd.k - 1)
+class Dirichlets:
+    """The priors on the workers' confusion, given each column's class, and on the class shares."""
+
+    def __init__(self, crowd: Crowd) -> None:
+        self._crowd = crowd
+        self._in_cell = np.where(crowd.is_right, _HIT, _MISS)
+        self._in_row = _HIT + _MISS * (crowd.k - 1)
+        self._anchor = 1 + crowd.vote_shares().sum(axis=0)
+
+    def log_confusion(self, counts: Floats, classes: Ints) -> Floats:
+        seen = digamma(self._crowd.by_worker(counts) + self._in_row)
+        return digamma(counts + self._in_cell[:, classes]) - seen[self._crowd.cell_worker]
+
+    def log_shares(self, items: Floats) -> Floats:
+        return self._crowd.log_shares(np.exp(digamma(self._anchor + items)))
+
+    def log_evidence(self, counts: Floats, classes: Ints, items: Floats) -> float:
+        """Of these counts of votes and of items, up to a constant, with the parameters gone."""
+        cells = log_rising(self._in_cell[:, classes], counts)
+        rows = log_rising(self._in_row, self._crowd.by_worker(counts))
+        return cells - rows + log_rising(self._anchor, items)
 
 
-def expected_log_confusion(crowd: Crowd, counts: Floats, prior: tuple[Floats, float]) -> Floats:
-    in_cell, in_row = prior
-    return digamma(counts + in_cell) - digamma(crowd.by_worker(counts) + in_row)[crowd.cell_worker]
-
-
-def expected_class_weights(crowd: Crowd, anchor: Floats, items: Floats) -> Floats:
-    """The class shares as variational Bayes weighs them, from a prior's and the belief's counts."""
-    return crowd.log_shares(np.exp(digamma(anchor + items)))
+def log_rising(start: Floats | float, steps: Floats) -> float:
+    """The sum of the logs of rising factorials, of which Dirichlet evidence is made."""
+    return float((gammaln(start + steps) - gammaln(start)).sum())

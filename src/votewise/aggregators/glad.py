@@ -30,14 +30,18 @@ def fuse(
     is_right = crowd.is_right
     for _ in range(max(max_iter, 1)):
         # A right vote's log odds against one wrong class: the logit, plus log(k - 1).
-        log_belief = np.exp(ease)[:, None] * crowd.by_item(ability[crowd.cell_worker, None] * is_right)
+        log_belief = np.exp(ease)[:, None] * crowd.by_item(
+            ability[crowd.cell_worker, None] * is_right
+        )
         log_belief += np.log(max(crowd.k - 1, 1)) * votes.tally
         if prior is not None:
             log_belief += crowd.log_prior
         before, belief = belief, pin(normalised(log_belief), known)
         if np.abs(belief - before).max(initial=0) < tol:
             break
-        _step(crowd.start, crowd.cell, worker, crowd.cell_label, crowd.teaches, belief, ability, ease)
+        _step(
+            crowd.start, crowd.cell, worker, crowd.cell_label, crowd.teaches, belief, ability, ease
+        )
     return crowd.settle(belief)
 
 

@@ -3,12 +3,10 @@
 The priors are those of Li, Rubinstein and Cohn (2019), who centre the class shares on the votes'.
 """
 
+import numpy as np
+
 from votewise.aggregators._core import MAX_ITER, TOL, Crowd
-from votewise.aggregators._dirichlet import (
-    expected_class_weights,
-    expected_log_confusion,
-    prior_votes,
-)
+from votewise.aggregators._dirichlet import Dirichlets
 from votewise.core.arrays import Beliefs, Floats, Ints
 from votewise.core.votes import Votes
 
@@ -22,13 +20,9 @@ def fuse(
     tol: float = TOL,
 ) -> Beliefs:
     crowd = Crowd(votes, known, prior)
-    confusion_prior = prior_votes(crowd)
-    anchor = 1 + crowd.vote_shares().sum(axis=0)
+    priors, classes = Dirichlets(crowd), np.arange(crowd.k)
 
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
-        return (
-            expected_log_confusion(crowd, counts, confusion_prior),
-            expected_class_weights(crowd, anchor, crowd.teaches @ belief),
-        )
+        return priors.log_confusion(counts, classes), priors.log_shares(crowd.teaches @ belief)
 
     return crowd.fit(model, max_iter, tol)

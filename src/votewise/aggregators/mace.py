@@ -23,7 +23,10 @@ def fuse(
     max_iter: int = MAX_ITER,
     tol: float = TOL,
 ) -> Beliefs:
-    crowd = Crowd(votes, known, prior)
+    return fit_mace(Crowd(votes, known, prior), max_iter, tol)
+
+
+def fit_mace(crowd: Crowd, max_iter: int, tol: float) -> Beliefs:
     worker, k = crowd.cell_worker, crowd.k
     # The chance that a right vote of each cell was known and not a lucky guess.
     earned = np.full(len(worker), k / (k + 1))

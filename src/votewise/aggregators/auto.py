@@ -1,0 +1,32 @@
+"""A blend of three models that fail in different ways, with its confidence checked on the votes.
+
+No one model wins everywhere, and the votes alone cannot say which is right: the model that best
+explains them may have taken a shared bias for a class. So their beliefs are averaged. Half the
+weight goes to hierarchical confusion matrices, a quarter to MACE, which is the surest with spammers,
+and a quarter to the majority, which assumes the least. The average is then softened as far as
+held-out votes show that workers err together; that changes no label.
+"""
+
+from votewise.aggregators import majority
+from votewise.aggregators._core import Crowd
+from votewise.aggregators._hierarchy import fit_hierarchy
+from votewise.aggregators._tempering import vote_power
+from votewise.aggregators.mace import fit_mace
+from votewise.core.arrays import Beliefs, Ints
+from votewise.core.votes import Votes
+
+
+def fuse(
+    votes: Votes,
+    *,
+    known: Ints | None = None,
+    prior: Beliefs | None = None,
+    max_iter: int = 100,
+    tol: float = 1e-3,
+) -> Beliefs:
+    crowd = Crowd(votes, known, prior)
+    belief = fit_hierarchy(crowd, max_iter, tol) / 2
+    belief += fit_mace(crowd, max_iter, tol) / 4
+    belief += majority.fuse(votes, known=known, prior=prior) / 4
+    belief **= vote_power(crowd, belief)
+    return crowd.settle(belief / belief.sum(axis=1, keepdims=True))
