@@ -10,6 +10,7 @@ from votewise.campaign.spec import OWN_FEATURES, Spec
 from votewise.core.arrays import Floats, Ints, Matrix
 from votewise.core.errors import InputError, unknown_name
 from votewise.core.joint import Joint
+from votewise.core.options import check_option
 from votewise.core.strategy import Strategy, traits_of
 from votewise.core.view import Features, Learners, Model, View
 from votewise.models.training import train
@@ -28,6 +29,10 @@ def check(spec: Spec) -> None:
         names = [option.name for option in options]
         for name in spec.strategy_options.keys() - names:
             raise unknown_name("strategy option", name, names or ["(it has none)"])
+    for option in options:
+        if option.name in spec.strategy_options:
+            value = spec.strategy_options[option.name]
+            check_option(option.name, value, option.annotation, STRATEGIES.load)
     if spec.aggregator is not None:
         _function(AGGREGATORS, spec.aggregator)
     _function(DECIDERS, spec.decider)
@@ -51,7 +56,8 @@ def learners_of(spec: Spec, features: Features) -> Learners:
     def fuse(*args: Any, **kwargs: Any) -> Any:
         return _function(AGGREGATORS, spec.aggregator or "majority")(*args, **kwargs)
 
-    return Learners(features, fuse, partial(_train, spec), _fit_joint, spec.classifier)
+    fit = partial(_train, spec)
+    return Learners(features, fuse, fit, _fit_joint, spec.classifier, STRATEGIES.load)
 
 
 def _train(spec: Spec, features: Matrix, labels: Ints, weights: Floats | None) -> Model:

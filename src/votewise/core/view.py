@@ -48,6 +48,8 @@ class Learners:
     train: Callable[[Matrix, Ints, Floats | None], Model]
     fit_joint: Callable[["View"], Joint]
     classifier: Any = None
+    load_strategy: Callable[[str], Any] | None = None
+    """Finds a strategy by name, for those that choose among others."""
 
 
 class learned(Generic[_T]):  # noqa: N801 - a decorator
@@ -130,12 +132,15 @@ class View:
         return np.argmax(self.fused[self.labelled] + 1e-9 * jitter[self.labelled], axis=1)
 
     @learned
+    def weights(self) -> Floats | None:
+        """The weight in training of each of `labelled`, if a strategy has set any."""
+        stored = self.memory.get("weights")
+        return np.array([stored.get(str(item), 1.0) for item in self.labelled]) if stored else None
+
+    @learned
     def model(self) -> Model:
         """The classifier, trained on the labels."""
-        weights = None
-        if stored := self.memory.get("weights"):
-            weights = np.array([stored.get(str(item), 1.0) for item in self.labelled])
-        return self.train(self.labelled, self.labels, weights)
+        return self.train(self.labelled, self.labels, self.weights)
 
     @learned
     def proba(self) -> Beliefs:
