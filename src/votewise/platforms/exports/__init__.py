@@ -1,0 +1,1 @@
+"""The files that crowd platforms export: one declaration a platform."""

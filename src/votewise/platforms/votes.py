@@ -1,0 +1,198 @@
+"""Read votes from plain tables and from the exports of crowd platforms."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from votewise.core.errors import InputError
+from votewise.platforms.columns import LABEL, WORKER, usual
+from votewise.platforms.exports.export import Answers, Choices
+from votewise.platforms.exports.known import export_of
+from votewise.platforms.exports.plain import read_plain
+from votewise.platforms.labels import as_labels
+from votewise.tables.cells import as_ids
+from votewise.tables.read import SUFFIXES, PathLike, about, read_rows
+
+
+@dataclass(frozen=True, eq=False)
+class VoteFile:
+    """How one file was read. `rows` numbers the row that each of its votes came from."""
+
+    path: Path
+    platform: str | None
+    origin: Mapping[str, str]
+    rows: pd.Index
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedVotes:
+    """Votes in the order of their files, and what was left out on the way.
+
+    `table` has item, worker and label as categoricals of text. `left_out` counts answers by
+    reason, and `unanswered` lists the items whose only answers were blank.
+    """
+
+    table: pd.DataFrame
+    left_out: dict[str, int]
+    unanswered: list[str]
+    files: Sequence[VoteFile]
+
+    def locate(self, position: int) -> str:
+        """The file and row of the vote at this position in `table`."""
+        for file in self.files:
+            if position < len(file.rows):
+                return f"{file.path}, row {file.rows[position]}"
+            position -= len(file.rows)
+        raise IndexError("There is no vote at that position.")
+
+
+def read_votes(
+    path: PathLike | Iterable[PathLike],
+    item: str | None = None,
+    worker: str | None = None,
+    label: str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """The votes in files or folders, as text in the columns item, worker and label.
+
+    The format, the platform and the columns are recognised where they are clear. Otherwise name
+    the `item`, `worker` and `label` columns; `label="ann,bob"` lists a column for each worker.
+    Rejected, control and blank answers are left out, and repeats are kept. `load_votes` lists the
+    other options, and also reports what was left out.
+    """
+    return load_votes(path, item, worker, label, **options).table.astype("str")
+
+
+def load_votes(
+    path: PathLike | Iterable[PathLike],
+    item: str | None = None,
+    worker: str | None = None,
+    label: str | None = None,
+    *,
+    worker_name: str | None = None,
+    worker_from_filename: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    header: bool = True,
+) -> LoadedVotes:
+    """As `read_votes`, with an account of the reading.
+
+    `worker_name` is the worker of every vote that names none. `worker_from_filename` takes each
+    file as one worker's, whatever its columns say.
+    """
+    if worker_from_filename and (worker or worker_name):
+        raise InputError("Give --worker-from-filename without --worker and --worker-name.")
+    paths = vote_files(path)
+    choices = Choices(item, worker, label, worker_from_filename)
+    exports, tables = [], []
+    for file in paths:
+        table = read_rows(file, sheet=sheet, encoding=encoding, header=header, suits=_holds_votes)
+        exports.append(export := export_of(table))
+        with about(file):
+            tables.append(export.flatten(table, choices) if export else table)
+    if len(paths) > 1 and exports[0] and all(export is exports[0] for export in exports):
+        choices = exports[0].across(tables, choices)
+    names = _file_names(paths) if choices.worker_from_filename else [worker_name] * len(paths)
+    parts = []
+    for file, export, name in zip(paths, exports, names, strict=True):
+        with about(file):
+            answers = (export.answers if export else read_plain)(tables.pop(0), choices)
+            parts.append(_sift(answers, file, export.name if export else None, name, choices))
+    return _merge(parts)
+
+
+def vote_files(path: PathLike | Iterable[PathLike]) -> list[Path]:
+    """The files that these paths stand for: a folder gives its tables, sorted by name."""
+    given = [path] if isinstance(path, str | os.PathLike) else list(path)
+    if not given or not all(isinstance(one, str | os.PathLike) for one in given):
+        raise InputError("Give the path of a file or a folder of votes, or a list of paths.")
+    files = []
+    for one in (Path(one).expanduser() for one in given):
+        files += _tables_in(one) if one.is_dir() else [one]
+    return list({file.resolve(): file for file in files}.values())
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    files = sorted(
+        file
+        for file in folder.iterdir()
+        # Excel keeps a lock file named ~$... beside an open workbook.
+        if file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$"))
+    )
+    if not files:
+        raise InputError(f"{folder}: The folder has no file that ends in {', '.join(SUFFIXES)}.")
+    if any(file.stem.lower() == "votes" for file in files):
+        return [file for file in files if file.stem.lower() != "items"]
+    return files
+
+
+def _holds_votes(table: pd.DataFrame) -> bool:
+    return bool(export_of(table) or (usual(table, LABEL) and usual(table, WORKER)))
+
+
+def _file_names(paths: Sequence[Path]) -> list[str | None]:
+    stems = [path.stem for path in paths]
+    if len(set(stems)) == len(stems):
+        return list(stems)
+    return [f"{path.resolve().parent.name}/{path.name}" for path in paths]
+
+
+def _sift(
+    answers: Answers, path: Path, platform: str | None, name: str | None, choices: Choices
+) -> LoadedVotes:
+    """Keep the answers that are votes, and count the rest."""
+    left_out: dict[str, int] = {}
+    counts = np.ones(len(answers.label), dtype=bool)
+    for reason, marked in answers.left_out.items():
+        left_out[reason] = int((counts & np.asarray(marked)).sum())
+        counts &= ~np.asarray(marked)
+    workers = answers.worker
+    if workers is None or choices.worker_from_filename:
+        workers = pd.Series(index=answers.label.index, dtype="str")
+    columns = [answers.item, workers, answers.label]
+    items, workers, labels = columns if counts.all() else [cells[counts] for cells in columns]
+    votes = pd.DataFrame(
+        {"item": as_ids(items), "worker": as_ids(workers), "label": as_labels(labels)}, labels.index
+    )
+    blank = votes["label"].isna().to_numpy()
+    left_out["blank"] = int(blank.sum())
+    blank_items = votes["item"][blank].dropna().unique().tolist()
+    if blank.any():
+        votes = votes[~blank].apply(lambda cells: cells.cat.remove_unused_categories())
+    origin = dict(answers.origin)
+    if name and votes["worker"].isna().any():
+        votes["worker"] = as_ids(votes["worker"].astype("str").fillna(name))
+        origin["worker"] = "the file's name" if choices.worker_from_filename else repr(name)
+    _check_complete(votes)
+    file = VoteFile(path, platform, origin, votes.index)
+    return LoadedVotes(votes.reset_index(drop=True), left_out, blank_items, [file])
+
+
+def _check_complete(votes: pd.DataFrame) -> None:
+    if (missing := votes["item"].isna()).any():
+        raise InputError(f"Row {missing.idxmax()} has a vote but no item. Fill it in.")
+    if (missing := votes["worker"].isna()).any():
+        where = "No vote names its" if missing.all() else f"Row {missing.idxmax()} names no"
+        raise InputError(
+            f"{where} worker. Fill in a worker column or name it with --worker, say whose votes "
+            "these are with --worker-name, or take each file as one worker's with "
+            "--worker-from-filename (worker=, worker_name= or worker_from_filename= in Python)."
+        )
+
+
+def _merge(parts: Sequence[LoadedVotes]) -> LoadedVotes:
+    table = parts[0].table
+    if len(parts) > 1:
+        table = pd.concat([part.table.astype("str") for part in parts], ignore_index=True)
+        table = table.apply(lambda cells: pd.Series(as_ids(cells))) if len(table) else table
+        table["label"] = as_labels(table["label"])
+    left_out = sum((Counter(part.left_out) for part in parts), Counter[str]())
+    blank = pd.Index([item for part in parts for item in part.unanswered], dtype="str").unique()
+    unanswered = blank[~blank.isin(table["item"].unique())].tolist() if len(blank) else []
+    return LoadedVotes(table, dict(left_out), unanswered, [part.files[0] for part in parts])

@@ -1,0 +1,38 @@
+"""Turn a column of any type into text or ids, working on its distinct values."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from votewise.core.spelling import id_key
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Each cell as text; a whole number has no decimal point."""
+    if column.dtype == "str":
+        return column
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object)
+    return column.astype(object).map(id_key, na_action="ignore").astype("str")
+
+
+def as_ids(column: pd.Series) -> pd.Categorical:
+    """Text without the padding around it, in order of appearance. A blank cell is missing."""
+    codes, distinct = pd.factorize(as_text(column) if column.dtype == object else column)
+    return respelled(codes, as_text(pd.Series(distinct)).str.strip())
+
+
+def respelled(codes: Any, spellings: pd.Series) -> pd.Categorical:
+    """The cells `spellings[codes]`, where some spellings may be the same, or blank."""
+    merged, distinct = pd.factorize(spellings.mask(spellings == "").astype("str"))
+    return pd.Categorical.from_codes(np.append(merged, -1).astype(np.int32)[codes], distinct)
+
+
+def is_true(column: pd.Series) -> pd.Series:
+    return says(column, "true", "1", "yes")
+
+
+def says(column: pd.Series, *words: str) -> pd.Series:
+    """Which cells hold one of these lower-case words, in any case."""
+    return as_text(column).str.strip().str.lower().isin(words)

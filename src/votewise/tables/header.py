@@ -1,0 +1,112 @@
+"""Find the table in a sheet: below any title, without blank rows or a closing total."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from votewise.core.arrays import Bools
+from votewise.tables.names import named
+
+HEAD_ROWS = 100
+_USUAL_NAMES = ("item", "id", "text", "worker", "label", "gold", "task", "annotator", "answer")
+_MOST_TITLE_ROWS = 30
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int | None:
+    """The position of the header among the first rows, or None for a bare grid of answers.
+
+    A header has a name over nearly every cell below it, which a title has not.
+    """
+    cells = [{at: cell.strip() for at, cell in enumerate(row) if cell.strip()} for row in rows]
+    filled = [number for number, row in enumerate(cells) if row]
+    if not filled:
+        return None
+    candidates = filled[:_MOST_TITLE_ROWS]
+    usual = {at: len(set(named(cells[at].values(), *_USUAL_NAMES))) for at in candidates}
+    likeliest = max(candidates, key=usual.__getitem__)
+    if usual[likeliest] >= 2:
+        return likeliest
+    if _is_bare_grid([list(cells[at].values()) for at in filled if len(cells[at]) > 1]):
+        return None
+    covering = next((at for at in candidates if _covers(cells[at], cells[at + 1 :])), filled[0])
+    if usual[likeliest] > usual[covering] and len(cells[likeliest]) > 1:
+        title_like = covering + 1 < len(cells) and not cells[covering + 1]
+        if title_like or (likeliest < covering and cells[likeliest + 1]):
+            return likeliest
+    return covering
+
+
+def under_header(grid: pd.DataFrame, top: int | None) -> pd.DataFrame:
+    """The rows below the header, under its names. A column with no name goes by its number."""
+    header = grid.iloc[top].fillna("").str.strip().tolist() if top is not None else []
+    table = grid.iloc[0 if top is None else top + 1 :]
+    names = header or [""] * grid.shape[1]
+    wanted = [bool(name) or table.iloc[:, at].notna().any() for at, name in enumerate(names)]
+    table = table.set_axis(_distinct(names), axis=1).loc[:, wanted]
+    if table.empty:
+        return table
+    idle = _rows_like(table, [""] * table.shape[1])
+    if sum(map(bool, header)) > 1:
+        # Files that were joined end to end repeat their header.
+        idle |= _rows_like(table, [name for name, keep in zip(names, wanted, strict=True) if keep])
+    if idle.any():
+        table = table[~idle]
+    return table.iloc[:-1] if _ends_in_total(table) else table
+
+
+def _covers(row: dict[int, str], below: Sequence[dict[int, str]]) -> bool:
+    places = [at for other in below for at in other]
+    # The first column is often an index with no name.
+    first = min(places, default=0)
+    others = [at for at in places if at != first]
+    return sum(at in row for at in others) >= 0.85 * len(others)
+
+
+def _is_bare_grid(rows: Sequence[Sequence[str]]) -> bool:
+    if len(rows) < 2:
+        return False
+    first = rows[0]
+    later = Counter(cell for row in rows[1:] for cell in row)
+    few_answers = 2 * len(later) <= later.total()
+    repeats = len(set(first)) < len(first)
+    return all(later[cell] for cell in first) and (repeats or (few_answers and len(later) <= 20))
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    result = []
+    for number, typed in enumerate(names, start=1):
+        name = typed or str(number)
+        seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def _rows_like(table: pd.DataFrame, cells: Sequence[str]) -> Bools:
+    same = np.ones(len(table), dtype=bool)
+    for (_, column), cell in zip(table.items(), cells, strict=True):
+        suspects = column if same.all() else column[same]
+        same[same] = (suspects.fillna("").str.strip() == cell).to_numpy()
+        if not same.any():
+            break
+    return same
+
+
+def _ends_in_total(table: pd.DataFrame) -> bool:
+    """A last row headed "Total" whose other cells are blank, counts or sums."""
+    if len(table) < 2 or table.shape[1] < 2:
+        return False
+    last = table.iloc[-1].dropna().str.strip()
+    if not _TOTAL.fullmatch(last.iloc[0]):
+        return False
+    return all(
+        np.isclose(
+            pd.to_numeric(cell, errors="coerce"),
+            [len(table) - 1, pd.to_numeric(table[name].iloc[:-1], errors="coerce").sum()],
+        ).any()
+        for name, cell in last.iloc[1:].items()
+    )
