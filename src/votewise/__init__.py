@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from votewise.core.errors import InputError, VotewiseError
     from votewise.core.problem import Source
     from votewise.platforms.votes import read_votes
+    from votewise.simulation.study import simulate
 
 # Names load on first use, so that the command starts without NumPy.
 _HOMES = {
@@ -24,6 +25,7 @@ _HOMES = {
     "VotewiseError": "core.errors",
     "aggregate": "api.aggregation",
     "read_votes": "platforms.votes",
+    "simulate": "simulation.study",
 }
 
 __all__ = [
@@ -37,6 +39,7 @@ __all__ = [
     "VotewiseError",
     "aggregate",
     "read_votes",
+    "simulate",
 ]
 
 

@@ -36,7 +36,7 @@ class Journal:
 
     @contextmanager
     def writing(self) -> Iterator[State]:
-        """Yield the latest state with other writers shut out; on leaving, apply what was written."""
+        """Yield the latest state with other writers shut out; then apply what was written."""
         with self.lock:
             with self.ledger.transaction():
                 yield self.current()
