@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from votewise.api.aggregation import aggregate
+    from votewise.api.aggregation import Aggregation, aggregate
     from votewise.api.campaign import Campaign
     from votewise.campaign.receipt import Receipt, RefusedVotesError
     from votewise.campaign.requests import Batch, Request
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command starts without NumPy.
 _HOMES = {
+    "Aggregation": "api.aggregation",
     "Batch": "campaign.requests",
     "Campaign": "api.campaign",
     "InputError": "core.errors",
@@ -29,6 +30,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Aggregation",
     "Batch",
     "Campaign",
     "InputError",

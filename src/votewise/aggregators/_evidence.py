@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from votewise.aggregators._agreement import agreeing_votes
 from votewise.core.arrays import NO_LABEL, Beliefs, Floats, Ints
 from votewise.core.votes import Votes
 
@@ -20,8 +21,7 @@ def crowd_skill(votes: Votes, known: Ints | None, guess: Floats) -> float:
         return 0.5
     tally, per_item = votes.tally, votes.per_item
     paired = per_item[per_item > 1].sum()
-    agreeing = (np.einsum("ik,ik->i", tally, tally) - per_item) @ (1 / np.maximum(per_item - 1, 1))
-    above_chance = (agreeing - paired * chance) / (1 - chance)
+    above_chance = (agreeing_votes(votes) - paired * chance) / (1 - chance)
     skill = np.sqrt(max((above_chance + doubt * 0.5**2) / (paired + doubt), 0))
     if known is not None:
         items = np.flatnonzero(known != NO_LABEL)

@@ -11,8 +11,14 @@ from votewise.aggregators._evidence import crowd_accuracy, log_prior, normalised
 from votewise.core.arrays import Beliefs, Floats, Ints
 from votewise.core.votes import Votes
 
-_CONCENTRATION = 5.0
+CONCENTRATION = 5.0
 """How alike items are in difficulty, in votes."""
+
+
+def item_prior(votes: Votes, known: Ints | None) -> tuple[float, float]:
+    """The Dirichlet's weight on an item's true class, and on each other class."""
+    accuracy = crowd_accuracy(votes, known)
+    return CONCENTRATION * accuracy, CONCENTRATION * (1 - accuracy) / max(votes.n_classes - 1, 1)
 
 
 def tally_belief(
@@ -21,9 +27,7 @@ def tally_belief(
     """A belief that rises with each class's tally, which may be weighted; ties stay exact."""
     if votes.n_classes == 1:
         return np.ones((votes.n_items, 1))
-    accuracy = crowd_accuracy(votes, known)
-    hit = _CONCENTRATION * accuracy
-    miss = _CONCENTRATION * (1 - accuracy) / (votes.n_classes - 1)
+    hit, miss = item_prior(votes, known)
     earlier = np.arange(tally.max(initial=0))
     support = np.append(0, np.cumsum(np.log((hit + earlier) / (miss + earlier))))
     whole = np.issubdtype(tally.dtype, np.integer)

@@ -2,7 +2,7 @@
 
 No one model wins everywhere, and the votes alone cannot say which is right: the model that best
 explains them may have taken a shared bias for a class. So their beliefs are averaged. Half the
-weight goes to hierarchical confusion matrices, a quarter to MACE, which is the surest with spammers,
+weight goes to hierarchical confusion matrices, a quarter to MACE, which is quick to see spammers,
 and a quarter to the majority, which assumes the least. The average is then softened as far as
 held-out votes show that workers err together; that changes no label.
 """

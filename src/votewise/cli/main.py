@@ -11,6 +11,7 @@ from votewise.core.errors import VotewiseError
 COMMANDS = [
     "demo",
     "simulate",
+    "aggregate",
     "list",
 ]
 

@@ -1,0 +1,60 @@
+"""The labels that the user already knows."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from votewise.api.ballots import Ballots
+from votewise.api.numbering import id_keys
+from votewise.core.arrays import NO_LABEL, Ints
+from votewise.core.errors import InputError, unknown_name
+from votewise.core.frames import as_frame
+from votewise.core.spelling import label_key
+from votewise.platforms.items import read_labels
+
+
+def gold_series(gold: Any) -> pd.Series:
+    """Labels by item, from a mapping, a Series, pairs, or a table or file with both columns."""
+    if isinstance(gold, str | os.PathLike):
+        gold = read_labels(gold)
+    if isinstance(gold, Mapping) and not any(map(pd.api.types.is_list_like, gold.values())):
+        gold = pd.Series(list(gold.values()), list(gold), dtype=object)
+    if not isinstance(gold, pd.Series):
+        table = as_frame(gold).rename(columns={0: "item", 1: "label"})
+        column = next((name for name in ("gold", "label") if name in table), None)
+        if table.empty:
+            return pd.Series()
+        if column is None or "item" not in table:
+            raise InputError(
+                "gold must map items to labels, or be a table with the columns item and label, "
+                f"not {list(table.columns)}."
+            )
+        gold = pd.Series(table[column].array, table["item"].array)
+    gold = gold.dropna()
+    return gold[[bool(label_key(label)) for label in gold]]
+
+
+def known_labels(gold: pd.Series, ballots: Ballots) -> Ints:
+    """Each item's class number or `NO_LABEL`. Gold on other items has nothing to add."""
+    known = np.full(len(ballots.items), NO_LABEL, np.int32)
+    numbers = {label_key(name): number for number, name in enumerate(ballots.classes)}
+    items = id_keys(ballots.items).get_indexer(id_keys(gold.index))
+    if (items < 0).all():
+        raise InputError(
+            f"No item of the gold, such as {gold.index[0]!r}, is among the votes' items, such as "
+            f"{ballots.items[0]!r}. Spell the ids alike."
+        )
+    for item, (name, label) in zip(items, gold.items(), strict=True):
+        number = numbers.get(label_key(label))
+        if number is None:
+            wrong = unknown_name("class", label, map(str, ballots.classes))
+            raise InputError(f"In the gold of item {name!r}: {wrong}")
+        if item < 0:
+            continue
+        if known[item] not in (NO_LABEL, number):
+            raise InputError(f"The gold gives item {name!r} two different labels. Keep one.")
+        known[item] = number
+    return known

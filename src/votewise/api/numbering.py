@@ -1,0 +1,106 @@
+"""Numbers for the ids and answers in a column. Spellings are compared once each, not once a row."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from votewise.campaign.checks import plain
+from votewise.core.arrays import Ints
+from votewise.core.spelling import id_key
+
+BLANK = -1
+_LONGEST_NUMBER = 17
+
+
+class Numbered(NamedTuple):
+    """`values[numbers[row]]` is each row's value, unless the number is `BLANK`."""
+
+    numbers: Ints
+    values: pd.Index
+
+
+def distinct(column: pd.Series) -> Numbered:
+    """Numbered as they first appear. A list in a cell becomes a tuple."""
+    try:
+        numbers, values = pd.factorize(column)
+    except (TypeError, NotImplementedError):
+        cells = [_hashable(cell) for cell in column.tolist()]
+        numbers, values = pd.factorize(pd.Series(cells, dtype=object))
+    if isinstance(values, pd.CategoricalIndex):
+        values = values.categories.take(values.codes)
+    return Numbered(numbers, values)
+
+
+def renumbered(numbers: Ints, new: Ints) -> Ints:
+    """`new[numbers]`, with blanks left blank."""
+    return np.append(new, BLANK).astype(np.int32).take(numbers)
+
+
+def number_ids(column: pd.Series) -> Numbered:
+    """Ids as they were typed, numbered in an order that does not depend on the rows'."""
+    numbers, values = distinct(column)
+    if values.dtype.kind in "iu":
+        order = values.argsort()
+    else:
+        if pd.api.types.infer_dtype(values) != "string":
+            numbers, values = _merged(numbers, values)
+        order = _natural_order(id_keys(values))
+    rank = np.full(len(values), BLANK)
+    rank[order] = np.arange(len(order))
+    return Numbered(renumbered(numbers, rank), values.take(order))
+
+
+def id_keys(ids: pd.Index) -> pd.Index:
+    if ids.dtype.kind in "iu" or pd.api.types.infer_dtype(ids) == "string":
+        return ids.astype("str")
+    return pd.Index(list(map(id_key, ids)), dtype="str")
+
+
+def tidy(value: Any) -> Any:
+    """A plain value. A whole float is an integer that a blank in its column made a float."""
+    value = plain(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def spellings(values: Iterable[Any], key: Callable[[Any], str]) -> dict[str, Any]:
+    """The first of the values with each key."""
+    chosen: dict[str, Any] = {}
+    for value in values:
+        chosen.setdefault(key(value), value)
+    return chosen
+
+
+def _hashable(cell: Any) -> Any:
+    return tuple(map(id_key, cell)) if pd.api.types.is_list_like(cell) else cell
+
+
+def _merged(numbers: Ints, values: pd.Index) -> Numbered:
+    """One id for 7, 7.0 and "7"; the number is kept before the text."""
+    ids = [tidy(value) if isinstance(value, float | np.number) else value for value in values]
+    chosen = spellings(sorted(ids, key=lambda value: isinstance(value, str)), id_key)
+    place = pd.Index(list(chosen)).get_indexer(list(map(id_key, ids)))
+    return Numbered(
+        renumbered(numbers, place), pd.Index(list(chosen.values()), tupleize_cols=False)
+    )
+
+
+def _natural_order(keys: pd.Index) -> Ints:
+    """The places of the keys that are not blank: i2 before i10, and otherwise by the alphabet."""
+    text = pa.chunked_array(pa.array(keys)) if len(keys) else None
+    if text is None:
+        return np.zeros(0, int)
+    ends = pc.min_max(text).as_py().values()
+    stem = os.path.commonprefix(list(ends)).rstrip("0123456789")  # noqa: RUF071 - not paths
+    tails = pc.binary_slice(text.cast(pa.large_binary()), len(stem.encode()), 2**30).cast(text.type)
+    lengths = pc.binary_length(tails).to_numpy()
+    if lengths.max() <= _LONGEST_NUMBER and pc.all(pc.ascii_is_decimal(tails)).as_py():
+        # The length tells 007 from 7.
+        return np.argsort(tails.cast(pa.int64()).to_numpy() * (_LONGEST_NUMBER + 1) + lengths)
+    order = pc.sort_indices(text).to_numpy().astype(np.int64)
+    blank = pc.or_(pc.utf8_is_space(text), pc.equal(text, "")).to_numpy()
+    return order[~blank[order]]
