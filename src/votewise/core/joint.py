@@ -7,12 +7,17 @@ from votewise.core.arrays import Beliefs, Bools, Floats
 
 @dataclass(frozen=True, eq=False)
 class WorkerQuality:
-    """Each worker's accuracy with its 95% interval, and whether they are best avoided."""
+    """Each worker's accuracy with its 95% interval.
+
+    `flagged` workers seem to answer without looking. `avoided` ones, flagged or not, are clearly
+    worse than whoever would take their place.
+    """
 
     accuracy: Floats
     low: Floats
     high: Floats
     flagged: Bools
+    avoided: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +27,10 @@ class Joint:
     prior: Beliefs
     belief: Beliefs
     workers: WorkerQuality
+
+    consensus: Beliefs
+    """The belief about the class that endless votes would settle on, which votes can change."""
+    slip: Floats
+    """`slip[consensus, true]`: the crowd can be wrong as one. `belief` is `consensus @ slip`."""
+    confusion: Floats
+    """`confusion[source, consensus, vote]` for the next worker who is not avoided."""

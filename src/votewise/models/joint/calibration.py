@@ -1,0 +1,66 @@
+"""From a classifier's scores to probabilities, learned from votes that may be wrong."""
+
+import numpy as np
+
+from votewise.core.arrays import Bools, Floats
+from votewise.models.joint._arrays import softmax
+
+# The precisions of the Gaussian priors.
+_SLOPE_PRECISION = 1.0
+_BIAS_PRECISION = 0.3
+_DECLARED_PRECISION = 1.0
+
+
+class Calibration:
+    """`softmax(slope * scores + bias)`. The slope falls to zero if the scores say nothing.
+
+    Users pick the items whose class they declare, so those have a further bias of their own, and
+    say little of how common each class is.
+    """
+
+    def __init__(self, n_classes: int, declared: Bools) -> None:
+        self._declared = declared
+        self._mean = np.r_[1.0, np.zeros(2 * n_classes)]
+        self._precision = np.diag(
+            np.repeat(
+                [_SLOPE_PRECISION, _BIAS_PRECISION, _DECLARED_PRECISION], [1, n_classes, n_classes]
+            )
+        )
+        self._weights = self._mean.copy()
+
+    def logits(self, scores: Floats) -> Floats:
+        """For the items that it is fitted to."""
+        bias, declared_bias = self._weights[1:].reshape(2, -1, 1)
+        return self._weights[0] * scores + bias + declared_bias * self._declared
+
+    def update(self, scores: Floats, evidence: Floats) -> None:
+        """One step of EM towards the weights that best explain the votes."""
+        logits = self.logits(scores)
+        prior = softmax(logits)
+        surprise = softmax(logits + evidence) - prior
+        gradient = np.concatenate(
+            [[np.vdot(surprise, scores)], surprise.sum(axis=1), surprise @ self._declared]
+        )
+        gradient -= self._precision @ (self._weights - self._mean)
+        step = np.linalg.solve(self._information(prior, scores) + self._precision, gradient)
+        self._weights += step / max(1, np.abs(step).max())
+        self._weights[0] = max(self._weights[0], 0)
+
+    def predict(self, scores: Floats) -> Floats:
+        """For any items."""
+        return softmax(self._weights[0] * scores + self._weights[1 : len(scores) + 1, None])
+
+    def _information(self, belief: Floats, scores: Floats) -> Floats:
+        deviation = scores - (belief * scores).sum(axis=0)
+        weighted = belief * deviation
+        cross = np.concatenate([weighted.sum(axis=1), weighted @ self._declared])
+        everyone, declared = (
+            np.diag(part.sum(axis=1)) - part @ part.T
+            for part in (belief, belief[:, self._declared])
+        )
+        information = np.empty_like(self._precision)
+        information[0, 0] = np.vdot(weighted, deviation)
+        information[0, 1:] = information[1:, 0] = cross
+        information[1:, 1:] = np.tile(declared, (2, 2))
+        information[1 : len(belief) + 1, 1 : len(belief) + 1] = everyone
+        return information

@@ -1,0 +1,94 @@
+"""What a source's votes say, when nobody knows how good its workers are.
+
+A worker looks at an item with some chance, their *attention*, and then answers by the confusion
+matrix that the source's workers share. Otherwise they guess, evenly or with a favourite class.
+Each pair of attention and guess is a *kind*. Belief propagation (Liu, Peng and Ihler 2012) keeps
+a distribution over the kinds for each worker, and no vote ever vouches for itself.
+"""
+
+import numpy as np
+
+from votewise.core.arrays import Floats
+from votewise.core.votes import Votes
+from votewise.models.joint._arrays import normalised, softmax
+
+_ATTENTION = np.array([0, 0.2, 0.4, 0.6, 0.75, 0.9, 1])
+_ATTENTION_PRIOR = np.array([0.08, 0.04, 0.07, 0.13, 0.2, 0.28, 0.2])
+_FAVOURITE_PULL = 0.85
+_MOST_FAVOURITES = 10
+_ATTENTIVE_ERROR = 0.06
+# How much evidence the two priors are worth.
+_PRIOR_WORKERS = 10
+_PRIOR_VOTES = 20
+_DAMPING = 0.3
+
+
+class Crowd:
+    """The workers of one source, and their votes."""
+
+    def __init__(self, votes: Votes) -> None:
+        # One order for any order of the rows, with each worker's votes side by side.
+        order = np.lexsort((votes.item, votes.worker))
+        self.item, self.label = votes.item[order], votes.label[order]
+        self.workers, self.starts, self.counts = np.unique(
+            votes.worker[order], return_index=True, return_counts=True
+        )
+        self._n_items, k = votes.n_items, votes.n_classes
+        self.attention, self._guesses, self._kinds_prior = _kinds(votes)
+        self._shared_prior = (1 - _ATTENTIVE_ERROR) * np.eye(k) + _ATTENTIVE_ERROR / k
+        self._guessed = self._guesses[:, self.label]
+
+        self.shared = self._shared_prior
+        self.population = self._kinds_prior
+        """How common each kind is."""
+        self.kinds = np.tile(self.population[:, None], len(self.workers))
+        """The chance of each kind, for each of `workers`."""
+        self._messages = np.log(self.confusion(self.population))[:, self.label]
+
+    def confusion(self, kinds: Floats) -> Floats:
+        """`[true, vote]` for a mixture of kinds."""
+        return (kinds @ self.attention) * self.shared + kinds @ self._guesses
+
+    def accuracies(self, shares: Floats) -> Floats:
+        """Each kind's accuracy, on items with these class shares."""
+        return self.attention * (shares @ self.shared.diagonal()) + self._guesses @ shares
+
+    def evidence(self) -> Floats:
+        """The log-likelihood of each item's votes, shape (k, n)."""
+        return np.array([np.bincount(self.item, row, self._n_items) for row in self._messages])
+
+    def update(self, log_belief: Floats) -> None:
+        """One sweep, from items to workers and back. `log_belief` includes `evidence()`."""
+        others_say = softmax(log_belief.take(self.item, axis=1) - self._messages)
+        if_looking = self.shared.take(self.label, axis=1)
+        explained = others_say * if_looking
+        likelihood = np.outer(self.attention, explained.sum(axis=0))
+        likelihood += self._guessed
+        record = np.add.reduceat(np.log(likelihood), self.starts, axis=1)
+        self.kinds = softmax(record + np.log(self.population)[:, None])
+
+        # Each vote is weighed by what the worker's other votes say of them.
+        kinds = np.repeat(self.kinds, self.counts, axis=1)
+        kinds /= likelihood
+        total = kinds.sum(axis=0)
+        looked = self.attention @ kinds / total
+        guessed = np.einsum("tv,tv->v", kinds, self._guessed) / total
+        messages = np.log(looked * if_looking + guessed)
+        self._messages = _DAMPING * self._messages + (1 - _DAMPING) * messages
+
+        self.population = normalised(self.kinds.sum(axis=1) + _PRIOR_WORKERS * self._kinds_prior)
+        seen = explained * (looked / (looked * explained.sum(axis=0) + guessed))
+        tally = np.array([np.bincount(self.label, row, len(seen)) for row in seen])
+        self.shared = normalised(tally + _PRIOR_VOTES * self._shared_prior, axis=1)
+
+
+def _kinds(votes: Votes) -> tuple[Floats, Floats, Floats]:
+    """Each kind's attention, its chance of guessing each class, and its prior."""
+    k = votes.n_classes
+    popular = np.argsort(-np.bincount(votes.label, minlength=k), kind="stable")[:_MOST_FAVOURITES]
+    leaning = _FAVOURITE_PULL * np.eye(k)[popular] + (1 - _FAVOURITE_PULL) / k
+    guesses = np.vstack([np.full(k, 1 / k), leaning])
+    guess_prior = normalised(np.r_[len(popular), np.ones(len(popular))])
+    attention = np.repeat(_ATTENTION, len(guesses))
+    guessing = (1 - attention)[:, None] * np.tile(guesses, (len(_ATTENTION), 1))
+    return attention, guessing, np.outer(_ATTENTION_PRIOR, guess_prior).ravel()

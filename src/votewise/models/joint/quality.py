@@ -1,0 +1,64 @@
+"""What users are told of each worker, and who is best avoided."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from votewise.core.arrays import Bools, Floats, Ints
+from votewise.core.joint import WorkerQuality
+from votewise.models.joint._arrays import normalised
+from votewise.models.joint.crowd import Crowd
+
+_INATTENTIVE = 0.3
+_SURE_ENOUGH = 0.75
+_CLEARLY_WORSE = 0.05
+_NEWCOMER_VOTES = 20
+_PRIOR_VOTES = 10
+
+
+def flagged(crowd: Crowd) -> Bools:
+    return (crowd.attention < _INATTENTIVE) @ crowd.kinds > _SURE_ENOUGH
+
+
+def avoided(crowd: Crowd) -> Bools:
+    """Who is probably less attentive than the average vote. Somebody is always left."""
+    average = _next_kinds(crowd, crowd.counts) @ crowd.attention
+    worse = (crowd.attention < average - _CLEARLY_WORSE) @ crowd.kinds > _SURE_ENOUGH
+    unwanted = worse | flagged(crowd)
+    return unwanted & ~unwanted.all()
+
+
+def next_confusion(crowd: Crowd) -> Floats:
+    """The confusion matrix of the next vote."""
+    return crowd.confusion(_next_kinds(crowd, crowd.counts * ~avoided(crowd)))
+
+
+def _next_kinds(crowd: Crowd, activity: Ints) -> Floats:
+    """Who has voted most is likeliest to vote next, and it may be a newcomer."""
+    return normalised(crowd.kinds @ activity + _NEWCOMER_VOTES * crowd.population)
+
+
+def worker_quality(
+    crowds: list[Crowd], worker_source: Ints, belief: Floats, shares: Floats
+) -> WorkerQuality:
+    """`belief` has shape (k, n), over the items as the crowds number them."""
+    mean, variance = np.zeros((2, len(worker_source)))
+    is_flagged, is_avoided = np.zeros((2, len(worker_source)), bool)
+    for source, crowd in enumerate(crowds):
+        accuracies = crowd.accuracies(shares)
+        members = worker_source == source
+        mean[members], variance[members] = _moments(accuracies, crowd.population)
+        expected, doubt = _moments(accuracies, crowd.kinds)
+        # The kinds are coarse, so a long record speaks for itself.
+        right = np.add.reduceat(belief[crowd.label, crowd.item], crowd.starts)
+        weight = crowd.counts + _PRIOR_VOTES
+        mean[crowd.workers] = accuracy = (right + _PRIOR_VOTES * expected) / weight
+        variance[crowd.workers] = doubt + accuracy * (1 - accuracy) / (weight + _PRIOR_VOTES)
+        is_flagged[crowd.workers], is_avoided[crowd.workers] = flagged(crowd), avoided(crowd)
+    size = np.maximum(mean * (1 - mean) / variance - 1, 2)
+    low, high = (betaincinv(mean * size, (1 - mean) * size, tail) for tail in (0.025, 0.975))
+    return WorkerQuality(mean, low, high, is_flagged, is_avoided)
+
+
+def _moments(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    mean = values @ chances
+    return mean, values**2 @ chances - mean**2
