@@ -1,0 +1,79 @@
+"""How the classifier's log-odds would move with other training data, by one Newton step."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils.class_weight import compute_sample_weight
+
+from votewise.core.arrays import Beliefs, Floats, Ints
+from votewise.core.view import View
+from votewise.strategies._kernels import Linear, geometry
+from votewise.strategies._ridge import Ridge, training_rows
+from votewise.strategies._sampling import reference_items
+
+_FREE_INTERCEPT = 100.0
+_STAND_IN_STRENGTH = 10.0
+_LEAST_CHANCE = 1e-4
+
+
+def is_logistic(estimator: Any) -> bool:
+    """Whether this is a logistic regression with a finite L2 penalty."""
+    return type(estimator) is LogisticRegression and not estimator.l1_ratio and estimator.C < 1e6
+
+
+def softened(belief: Beliefs) -> Beliefs:
+    """The belief without certainties, whose log-odds are infinite."""
+    belief = np.maximum(belief, _LEAST_CHANCE, dtype=np.float64)
+    return belief / belief.sum(axis=-1, keepdims=True)
+
+
+def curvature(belief: Beliefs) -> Floats:
+    """The mean non-zero eigenvalue of the log loss's Hessian; with two classes there is one."""
+    return (1 - (belief**2).sum(axis=-1)) / (belief.shape[-1] - 1)
+
+
+def newton_ridge(view: View, rng: np.random.Generator) -> tuple[Ridge, Ints]:
+    """The ridge whose covariance is that of each class's logit, and its rows of `view.labelled`.
+
+    Any other classifier is treated as a logistic regression that makes the same predictions.
+    """
+    estimator, space = view.model.estimator, geometry(view)
+    rows = training_rows(view, rng)
+    items = view.labelled[rows]
+    precision = curvature(softened(view.proba[items]))
+    if view.weights is not None:
+        precision *= view.weights[rows]
+    if is_logistic(estimator):
+        strength = estimator.C
+        precision *= compute_sample_weight(estimator.class_weight, view.labels)[rows]
+    else:
+        strength = _STAND_IN_STRENGTH / space.scale
+    # Two classes share one vector of weights, of which each logit gets half.
+    share = 0.5 if view.problem.n_classes == 2 else 1.0
+    kernel = Linear(space, share * strength, share * _FREE_INTERCEPT)
+    return Ridge(kernel, items, 1 / np.maximum(precision, 1e-12)), rows
+
+
+class Influence:
+    """How far a label on one item moves the logits of a sample of the pool, per unit of surprise.
+
+    The surprise is the one-hot label minus the classifier's belief about that item.
+    """
+
+    def __init__(self, view: View, rng: np.random.Generator) -> None:
+        self._view = view
+        self._ridge, _ = newton_ridge(view, rng)
+        self.reference = reference_items(view)
+        self._projected = self._ridge.project(self.reference)
+
+    def of(self, items: Ints) -> tuple[Floats, Floats]:
+        """The moves, shape (items, reference items), and the share of its variance left to each."""
+        ridge = self._ridge
+        projected = ridge.project(items)
+        covariance = ridge.kernel.between(self.reference, items).T - projected.T @ self._projected
+        # Otherwise the few items that happen to be in the sample would gain from themselves.
+        covariance[items[:, None] == self.reference] = 0
+        information = curvature(softened(self._view.proba[items]))
+        left = 1 / (1 + information * ridge.variance(items, projected))
+        return covariance * left[:, None], left
