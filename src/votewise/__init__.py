@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from votewise.api.campaign import Campaign
     from votewise.campaign.receipt import Receipt, RefusedVotesError
     from votewise.campaign.requests import Batch, Request
-    from votewise.core.errors import InputError, VotewiseError
+    from votewise.core.errors import InputError, StorageError, VotewiseError
     from votewise.core.problem import Source
     from votewise.platforms.votes import read_votes
     from votewise.simulation.study import simulate
@@ -23,6 +23,7 @@ _HOMES = {
     "RefusedVotesError": "campaign.receipt",
     "Request": "campaign.requests",
     "Source": "core.problem",
+    "StorageError": "core.errors",
     "VotewiseError": "core.errors",
     "aggregate": "api.aggregation",
     "read_votes": "platforms.votes",
@@ -38,6 +39,7 @@ __all__ = [
     "RefusedVotesError",
     "Request",
     "Source",
+    "StorageError",
     "VotewiseError",
     "aggregate",
     "read_votes",

@@ -1,6 +1,8 @@
 """The changes that a project makes to a campaign as it goes."""
 
 from collections.abc import Mapping
+from dataclasses import asdict, replace
+from math import ceil
 from typing import Any
 
 import pandas as pd
@@ -13,14 +15,19 @@ from votewise.campaign.state import State
 from votewise.core.arrays import NO_LABEL
 from votewise.core.errors import InputError
 from votewise.core.frames import as_frame, is_table
+from votewise.core.problem import Source
 from votewise.core.spelling import label_key
 
 
 class Amendments:
     """Each change is one more entry in the ledger; nothing is ever overwritten."""
 
-    spec: Spec
     journal: Journal
+
+    @property
+    def spec(self) -> Spec:
+        """The settings as they now stand."""
+        return self.journal.current().spec
 
     def add_items(self, items: Any, features: Any = None) -> None:
         """Add items to the pool, with their `features` if the campaign uses the user's own."""
@@ -32,6 +39,29 @@ class Amendments:
         with self.journal.writing():
             self.journal.write("budget", amount=checks.amount("The added budget", amount))
 
+    def charge(self, amount: float, note: str = "") -> None:
+        """Record spending that bought no vote, such as a platform's fee."""
+        with self.journal.writing():
+            self.journal.write("charged", amount=checks.amount("The charge", amount), note=note)
+
+    def set_source(self, source: Source) -> None:
+        """Add a source, or set the price of its future votes.
+
+        Its newest open requests are released if the budget no longer covers them.
+        """
+        with self.journal.writing() as state:
+            (source,) = replace(state.spec, sources=[source]).sources
+            for old in state.spec.sources:
+                if old.name == source.name and old.kind != source.kind:
+                    raise InputError(f"The source {old.name!r} is of kind {old.kind!r} for good.")
+            self.journal.write("source", **asdict(source))
+            state = self.journal.current()
+            number, budget = state.spec.source_number(source.name), state.budget
+            excess = ceil((budget.spent + budget.promised - budget.total) / state.prices[number])
+            held = sorted(r for r, order in state.orders.items() if order.source == number)
+            if held and excess > 0:
+                self.journal.write("released", requests=held[-excess:])
+
     def declare(self, labels: Any, *, control: bool = False) -> None:
         """Record labels that are known: a mapping, (item, label) pairs, or a table of the two.
 
@@ -39,20 +69,31 @@ class Amendments:
         Only with `control` are their items asked about, as control questions.
         """
         pairs = _pairs(labels)
-        classes = [NO_LABEL if pd.isna(c) else self.spec.class_number(c) for _, c in pairs]
         with self.journal.writing() as state:
+            classes = [NO_LABEL if pd.isna(c) else state.spec.class_number(c) for _, c in pairs]
             items = [state.items.number(item) for item, _ in pairs]
             self.journal.write("declared", items=items, labels=classes, control=control)
 
     def correct(self, item: Any, worker: Any, label: Any) -> None:
         """Replace the answer of a stored vote, at no cost."""
-        answer = self.spec.answers.get(label_key(label))
-        answer = self.spec.class_number(label) if answer is None else answer
         with self.journal.writing() as state:
-            voted_on, voter = state.items.number(item), state.workers.number(worker)
-            if voter not in state.answers.get(voted_on, {}):
-                raise InputError(f"Worker {worker!r} has no vote on item {item!r} to correct.")
+            answer = state.spec.answers.get(label_key(label))
+            answer = state.spec.class_number(label) if answer is None else answer
+            voted_on, voter = _stored_vote(state, item, worker, "correct")
             self.journal.write("corrected", item=voted_on, worker=voter, label=answer)
+
+    def retract(self, item: Any, worker: Any) -> None:
+        """Take back one vote: refund it, and reopen the request that it answered."""
+        with self.journal.writing() as state:
+            voted_on, voter = _stored_vote(state, item, worker, "retract")
+            number, position = next(
+                (number, at)
+                for number, imported in reversed(state.imports.items())
+                for at, other in enumerate(imported.entry.data["items"])
+                if other == voted_on
+                and state.workers.find(imported.entry.data["workers"][at]) == voter
+            )
+            self.journal.write("retracted", number=number, position=position)
 
     def undo(self, number: int) -> None:
         """Take back the import with this `Receipt.number`, and reopen the requests it answered."""
@@ -75,7 +116,7 @@ class Amendments:
             self.journal.write("excluded", workers=numbers, excluded=excluded)
 
     def _write_part(self, part: Part, state: State) -> None:
-        if (self.spec.features == OWN_FEATURES) != (part.blocks is not None):
+        if (state.spec.features == OWN_FEATURES) != (part.blocks is not None):
             raise InputError(
                 "Pass a matrix of features for new items if, and only if, the campaign was "
                 "created with one."
@@ -83,6 +124,13 @@ class Amendments:
         part.check_fits(self.journal.ledger, state.items)
         part.save(self.journal.ledger, state.parts)
         self.journal.write("items", ids=part.ids)
+
+
+def _stored_vote(state: State, item: Any, worker: Any, verb: str) -> tuple[int, int]:
+    voted_on, voter = state.items.number(item), state.workers.number(worker)
+    if voter not in state.answers.get(voted_on, {}):
+        raise InputError(f"Worker {worker!r} has no vote on item {item!r} to {verb}.")
+    return voted_on, voter
 
 
 def _pairs(labels: Any) -> list[tuple[Any, Any]]:

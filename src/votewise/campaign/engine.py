@@ -20,7 +20,6 @@ from votewise.campaign.snapshot import view_of_evidence, with_supply
 from votewise.campaign.spec import OWN_FEATURES, Spec
 from votewise.campaign.state import State
 from votewise.campaign.status import Status, status_of
-from votewise.core.errors import InputError
 from votewise.core.frames import as_vote_frame
 from votewise.core.view import View
 from votewise.models.feature_set import FeatureSet
@@ -29,16 +28,12 @@ from votewise.models.feature_set import FeatureSet
 class Engine(Amendments):
     """A campaign over frames and any ledger. `votewise.Campaign` adds paths and databases."""
 
-    def __init__(
-        self, items: Any, *, ledger: Ledger | None = None, features: Any = None, **settings: Any
-    ) -> None:
+    def __init__(self, items: Any, *, features: Any = None, **settings: Any) -> None:
         matrix = None if isinstance(features, str | None) else features
         spec = Spec.of(features=features if matrix is None else OWN_FEATURES, **settings)
         part = pool.Part.of(items, matrix)
-        self._attach(ledger or MemoryLedger(), spec)
+        self._attach(MemoryLedger(), spec)
         with self.journal.writing() as state:
-            if state.length:
-                raise InputError("There is already a campaign there. Open it, or choose another.")
             self.journal.write("created", spec=spec.to_json())
             self._write_part(part, state)
         if isinstance(matrix, FeatureSet):
@@ -46,26 +41,32 @@ class Engine(Amendments):
 
     def _attach(self, ledger: Ledger, spec: Spec) -> None:
         parts.check(spec)
-        self.spec = spec
         self.journal = Journal(ledger, spec)
         self._features: tuple[int, FeatureSet] | None = None
         self._evidence: tuple[int, View] | None = None
+        self._modelled = self.journal.current()
 
-    def ask(self, n: int) -> Batch:
-        """Up to `n` requests. Their price is set aside until they are answered or released."""
+    def ask(self, n: int, sources: Iterable[str] | str | None = None) -> Batch:
+        """Up to `n` requests, to these `sources` or to any.
+
+        Their price is set aside until they are answered or released.
+        """
         wanted = whole_number("The number of requests", n, 0)
         with self.journal.lock:
             # Models are fitted before the ledger is locked, so that nobody's `tell` waits for them.
             state = self.journal.without_expired()
             view, seen = self._view_of(state), state.length
-            planned = plan(view, state, wanted)
+            names = [sources] if isinstance(sources, str) else sources
+            allowed = None if names is None else list(map(state.spec.source_number, names))
+            planned = plan(view, state, wanted, allowed)
             with self.journal.writing() as state:
                 if state.length != seen:
                     same_pool = len(state.items) == view.problem.n_items
-                    view = with_supply(view, state) if same_pool else self._view_of(state)
-                    planned = plan(view, state, wanted)
+                    fits = same_pool and tuple(state.spec.sources) == view.problem.sources
+                    view = with_supply(view, state) if fits else self._view_of(state)
+                    planned = plan(view, state, wanted, allowed)
                 numbers = range(state.requests_made, state.requests_made + len(planned.rows))
-                self._write_plan(planned)
+                self._write_plan(planned, state.spec.expiry)
             return Batch(describe(state, filter(state.orders.__contains__, numbers)), planned.stop)
 
     def tell(
@@ -86,9 +87,9 @@ class Engine(Amendments):
         votes that were paid for elsewhere. `locate` names a row by its position, for refusals.
         """
         frame = as_vote_frame(votes)
-        number = None if source is None else self.spec.source_number(source)
         price = None if price is None else amount("price", price)
         with self.journal.writing() as state:
+            number = None if source is None else state.spec.source_number(source)
             receipt, columns = screen(frame, state, number, locate)
             if receipt.refused and not (skip_refused or dry_run):
                 raise RefusedVotesError(receipt)
@@ -138,10 +139,11 @@ class Engine(Amendments):
             return contents
 
     def pending(self) -> Batch:
-        """The requests that are still open."""
+        """The requests that are still open, but for those that a voter holds on the page."""
         with self.journal.lock:
             state = self.journal.without_expired()
-            return Batch(describe(state, sorted(state.orders)))
+            free = (number for number, order in state.orders.items() if order.holder is None)
+            return Batch(describe(state, sorted(free)))
 
     def view(self) -> View:
         """What strategies and deciders see now. Its models are kept until the evidence changes."""
@@ -158,15 +160,17 @@ class Engine(Amendments):
             return render(self._view_of(state), state, *args)
 
     def _view_of(self, state: State) -> View:
+        if state is not self._modelled:
+            self._features, self._evidence, self._modelled = None, None, state
         if self._features is None or self._features[0] != state.parts:
-            name = str(self.spec.features)
+            name = str(state.spec.features)
             self._features = state.parts, pool.load_features(self.journal.ledger, state.parts, name)
         if self._evidence is None or self._evidence[0] != state.evidence:
-            learners = parts.learners_of(self.spec, self._features[1])
+            learners = parts.learners_of(state.spec, self._features[1])
             self._evidence = state.evidence, view_of_evidence(state, learners)
         return with_supply(self._evidence[1], state)
 
-    def _write_plan(self, planned: Plan) -> None:
+    def _write_plan(self, planned: Plan, expiry: float | None) -> None:
         if not len(planned.rows):
             return
         items, sources, workers = planned.rows.T.tolist()
@@ -176,6 +180,6 @@ class Engine(Amendments):
             sources=sources,
             workers=workers,
             avoid=planned.avoid,
-            expires=None if self.spec.expiry is None else time.time() + self.spec.expiry,
+            expires=None if expiry is None else time.time() + expiry,
             memory=planned.memory,
         )

@@ -17,12 +17,22 @@ class Journal:
     def __init__(self, ledger: Ledger, spec: Spec) -> None:
         self.ledger = ledger
         self.lock = RLock()
+        self._first_spec = spec
         self._state = State(spec)
+        self._last: Entry | None = None
 
     def current(self) -> State:
         with self.lock:
-            for entry in self.ledger.read(self._state.length):
-                self._state.apply(entry)
+            if self._last is not None:
+                self.ledger.check_holds(self._state.length - 1, self._last)
+            try:
+                for entry in self.ledger.read(self._state.length):
+                    self._state.apply(entry)
+                    self._last = entry
+            except BaseException:
+                # Ctrl-C can leave an entry half applied.
+                self._forget()
+                raise
             return self._state
 
     def without_expired(self) -> State:
@@ -36,12 +46,26 @@ class Journal:
 
     @contextmanager
     def writing(self) -> Iterator[State]:
-        """Yield the latest state with other writers shut out; then apply what was written."""
+        """Yield the latest state with other writers shut out; then apply what was written.
+
+        It nests, and what the outermost block wrote is kept whole or not at all.
+        """
         with self.lock:
-            with self.ledger.transaction():
-                yield self.current()
+            before = None
+            try:
+                with self.ledger.transaction():
+                    before = self.current().length
+                    yield self._state
+            except BaseException:
+                if before is not None and self._state.length != before:
+                    self._forget()
+                raise
             self.current()
 
     def write(self, kind: str, **data: Any) -> None:
         """Add an entry, inside `writing`."""
         self.ledger.append(Entry(kind, time.time(), data))
+
+    def _forget(self) -> None:
+        """Drop a state that the ledger does not bear out. The next reading builds a new one."""
+        self._state, self._last = State(self._first_spec), None

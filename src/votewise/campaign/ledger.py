@@ -30,6 +30,9 @@ class Ledger(Protocol):
     def read(self, start: int) -> list[Entry]:
         """The entries from number `start` on."""
 
+    def check_holds(self, number: int, entry: Entry) -> None:
+        """Fail if an entry that was read is gone, as when a backup is put in the file's place."""
+
     def append(self, entry: Entry) -> None:
         """Add an entry, inside a transaction."""
 
@@ -37,6 +40,14 @@ class Ledger(Protocol):
         """Add or replace an attachment, inside a transaction."""
 
     def get(self, name: str) -> Attachment | None: ...
+
+    def drop(self, name: str) -> None:
+        """Remove an attachment if it is there, inside a transaction."""
+
+    def names(self) -> list[str]:
+        """The names of the attachments."""
+
+    def close(self) -> None: ...
 
 
 class MemoryLedger:
@@ -59,6 +70,9 @@ class MemoryLedger:
     def read(self, start: int) -> list[Entry]:
         return self._entries[start:]
 
+    def check_holds(self, number: int, entry: Entry) -> None:
+        """Nothing else can reach these entries."""
+
     def append(self, entry: Entry) -> None:
         self._entries.append(entry)
 
@@ -67,3 +81,12 @@ class MemoryLedger:
 
     def get(self, name: str) -> Attachment | None:
         return self._attachments.get(name)
+
+    def drop(self, name: str) -> None:
+        self._attachments.pop(name, None)
+
+    def names(self) -> list[str]:
+        return sorted(self._attachments)
+
+    def close(self) -> None:
+        """There is nothing to give back."""

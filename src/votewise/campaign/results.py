@@ -1,6 +1,6 @@
 """What a campaign has concluded, as tables and figures."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from votewise.campaign.catalog import DECIDERS
 from votewise.campaign.snapshot import answer_arrays
 from votewise.campaign.spec import Spec
 from votewise.campaign.state import State
-from votewise.core.arrays import NO_LABEL, Beliefs
+from votewise.core.arrays import NO_LABEL, Beliefs, Bools
 from votewise.core.risk import decide
 from votewise.core.view import View
 
@@ -40,7 +40,7 @@ def decision_table(view: View, state: State, decider: str | None = None) -> pd.D
     if decider != "ml":
         source[view.votes.per_item > 0] = 1
         source[view.known != NO_LABEL] = 2
-    classes = state.spec.classes
+    classes, by_model = state.spec.classes, _are_models(state)[view.votes.worker]
     return pd.DataFrame(
         {
             "item": state.items.ids,
@@ -49,6 +49,7 @@ def decision_table(view: View, state: State, decider: str | None = None) -> pd.D
             "source": pd.array(["model", "votes", "known"], dtype="str").take(source),
             "votes": view.votes.per_item,
         }
+        | _if_models(state, model_votes=view.votes.where(by_model).per_item)
         | {f"p_{name}": belief[:, number] for number, name in enumerate(classes)}
     )
 
@@ -69,6 +70,7 @@ def worker_table(view: View, state: State) -> pd.DataFrame:
             "unsure": np.bincount(worker[label == NO_LABEL], minlength=count),
             "source": [state.spec.sources[source].name for source in state.worker_source],
         }
+        | _if_models(state, model_labelled=_are_models(state))
     )
     # With their votes left out, the model knows nothing of them.
     table.loc[table["excluded"], ["accuracy", "accuracy_low", "accuracy_high"]] = np.nan
@@ -87,4 +89,16 @@ def vote_table(state: State) -> pd.DataFrame:
             "source": sources[np.array(state.worker_source, int)[worker]],
             "excluded": np.isin(worker, list(state.excluded)),
         }
+        | _if_models(state, model_labelled=_are_models(state)[worker])
     ).infer_objects()
+
+
+def _are_models(state: State) -> Bools:
+    """Which workers are models."""
+    kinds = np.array([source.kind for source in state.spec.sources])
+    return (kinds == "model")[np.array(state.worker_source, int)]
+
+
+def _if_models(state: State, **columns: Any) -> dict[str, Any]:
+    """A model's votes must never pass for a person's."""
+    return columns if any(source.kind == "model" for source in state.spec.sources) else {}

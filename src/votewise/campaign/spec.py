@@ -156,6 +156,8 @@ def _sources(sources: Iterable[Source | Mapping[str, Any]]) -> tuple[Source, ...
     if not settled or len({source.name for source in settled}) < len(settled):
         raise InputError("Give at least one source, and each a name of its own.")
     for source in settled:
+        if source.kind not in ("people", "model"):
+            raise unknown_name("kind of source", source.kind, ["people", "model"])
         if not amount(f"The price of a vote from {source.name!r}", source.price):
             raise InputError(f"A vote from {source.name!r} must have a price above 0.")
     return settled

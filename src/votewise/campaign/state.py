@@ -1,7 +1,7 @@
 """A campaign's state: its ledger's entries, applied in order."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -10,26 +10,38 @@ from votewise.campaign.ledger import Entry
 from votewise.campaign.roster import Roster
 from votewise.campaign.spec import Spec
 from votewise.core.arrays import NO_LABEL
+from votewise.core.problem import Source
+from votewise.core.spelling import id_key
 
 ANYONE = -1
 
 
 class Order(NamedTuple):
-    """An open request."""
+    """An open request. `holder` is the `id_key` of a worker who is looking at the item now."""
 
     item: int
     source: int
     worker: int
     expires: float | None
+    holder: str | None = None
 
 
 @dataclass(slots=True)
 class Import:
-    """One accepted `tell`, with what it takes to undo it."""
+    """One accepted `tell`, with what it takes to undo it. Its votes go by their position.
+
+    `prices` has what a vote from each source cost then, and `settled` the request that a vote
+    answered.
+    """
 
     entry: Entry
+    prices: list[Decimal]
     cost: Decimal
-    settled: dict[int, Order]
+    settled: dict[int, tuple[int, Order]]
+    retracted: set[int] = field(default_factory=set)
+
+    def standing(self) -> list[int]:
+        return [at for at in range(len(self.entry.data["items"])) if at not in self.retracted]
 
 
 class State:
@@ -49,6 +61,8 @@ class State:
         self.prices = [exact(source.price) for source in spec.sources]
         self.items = Roster("item")
         self.parts = 0
+        self.newest_items = [0, 0]
+        """Where the last part starts and stops."""
         self.workers = Roster("worker")
         self.worker_source: list[int] = []
         self.excluded: set[int] = set()
@@ -87,12 +101,24 @@ class State:
         ]
 
     def _on_items(self, entry: Entry, ids: list[Any]) -> None:
+        self.newest_items = [len(self.items), len(self.items) + len(ids)]
         self.items.extend(ids)
         self.parts += 1
         self.evidence += 1
 
     def _on_budget(self, entry: Entry, amount: float) -> None:
         self.budget.total += exact(amount)
+
+    def _on_charged(self, entry: Entry, amount: float, note: str) -> None:
+        self.budget.spent += exact(amount)
+
+    def _on_source(self, entry: Entry, **source: Any) -> None:
+        sources = {old.name: old for old in self.spec.sources} | {source["name"]: Source(**source)}
+        self.spec = replace(self.spec, sources=list(sources.values()))
+        self.prices = [exact(one.price) for one in self.spec.sources]
+        promises = (self.prices[order.source] for order in self.orders.values())
+        self.budget.promised = sum(promises, Decimal(0))
+        self.evidence += 1
 
     def _on_asked(
         self,
@@ -110,6 +136,20 @@ class State:
         self.evidence += memory.get("weights") != self.memory.get("weights")
         self.memory = memory
         self.doubtful = avoid
+
+    def _on_claimed(
+        self,
+        entry: Entry,
+        items: list[int],
+        holders: list[str],
+        source: int,
+        expires: float | None,
+        **for_the_page: Any,
+    ) -> None:
+        for item, holder in zip(items, holders, strict=True):
+            self._open(self.requests_made, Order(item, source, ANYONE, expires, holder))
+            self.requests_made += 1
+        self.records[entry.kind].append(entry)
 
     def _on_released(self, entry: Entry, requests: list[int]) -> None:
         for request in requests:
@@ -132,28 +172,37 @@ class State:
         note: str,
     ) -> None:
         settled = {}
-        for item, name, label, source in zip(items, workers, labels, sources, strict=True):
+        votes = zip(items, workers, labels, sources, strict=True)
+        for position, (item, name, label, source) in enumerate(votes):
             worker = self.workers.add(name)
             if worker == len(self.worker_source):
                 self.worker_source.append(source)
             self.answers.setdefault(item, {})[worker] = label
             if (request := self._request_answered(item, source, worker)) is not None:
-                settled[request] = self._close(request)
-        if price is None:
-            cost = sum((self.prices[source] for source in sources), Decimal(0))
-        else:
-            cost = exact(price) * len(items)
+                settled[position] = request, self._close(request)
+        prices = self.prices if price is None else [exact(price)] * len(self.prices)
+        cost = sum((each * sources.count(at) for at, each in enumerate(prices)), Decimal(0))
         self.budget.spent += cost
-        self.imports[self.length] = Import(entry, cost, settled)
+        self.imports[self.length] = Import(entry, prices, cost, settled)
         self.evidence += 1
 
     def _on_undone(self, entry: Entry, number: int) -> None:
         undone = self.imports.pop(number)
-        votes = undone.entry.data
-        for item, name in zip(votes["items"], votes["workers"], strict=True):
-            del self.answers[item][self.workers.number(name)]
-        self.budget.spent -= undone.cost
-        for request, order in undone.settled.items():
+        self._take_back(undone, undone.standing())
+
+    def _on_retracted(self, entry: Entry, number: int, position: int) -> None:
+        self._take_back(self.imports[number], [position])
+
+    def _take_back(self, imported: Import, positions: list[int]) -> None:
+        """Remove and refund these votes, and reopen their requests as far as the budget allows."""
+        votes = imported.entry.data
+        for at in positions:
+            del self.answers[votes["items"][at]][self.workers.number(votes["workers"][at])]
+            refund = imported.prices[votes["sources"][at]]
+            imported.cost -= refund
+            self.budget.spent -= refund
+        imported.retracted.update(positions)
+        for request, order in (imported.settled[at] for at in positions if at in imported.settled):
             affordable = self.prices[order.source] <= self.budget.available
             if affordable and order.item not in self.retired:
                 self._open(request, order)
@@ -181,11 +230,16 @@ class State:
         self.evidence += 1
 
     def _request_answered(self, item: int, source: int, worker: int) -> int | None:
-        """The oldest request that fits, preferring one that named this worker."""
+        """The oldest request that fits, preferring one that this worker holds or is named in."""
         if item not in self.orders_on:
             return None
-        fitting = [r for r in self.orders_on[item] if self.orders[r].source == source]
-        return min(fitting, key=lambda r: (self.orders[r].worker != worker, r), default=None)
+        key = id_key(self.workers.ids[worker])
+        fitting = [
+            (order.holder is None, order.worker != worker, request)
+            for request in self.orders_on[item]
+            if (order := self.orders[request]).source == source and order.holder in (None, key)
+        ]
+        return min(fitting)[-1] if fitting else None
 
     def _open(self, request: int, order: Order) -> None:
         self.orders[request] = order

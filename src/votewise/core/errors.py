@@ -14,6 +14,10 @@ class InputError(VotewiseError, ValueError):
     """Bad data or a bad setting. The message names the cause and the remedy."""
 
 
+class StorageError(VotewiseError):
+    """The campaign's file or database cannot be used now: it is locked, full or out of reach."""
+
+
 class MissingExtraError(VotewiseError, ImportError):
     """An optional part is not installed."""
 
