@@ -16,11 +16,16 @@ def _with_ids(nouns: str) -> list[str]:
 
 
 _THINGS = "task question unit example instance sample object subject document doc record image"
+_WRITINGS = "text sentence tweet review post"
 _PEOPLE = "worker annotator rater coder judge labeler labeller voter performer contributor reviewer"
 _ANSWERS = "answer response vote annotation judgment judgement choice rating class category"
 
-ITEM_IDS = [f"{noun} id" for noun in f"{_THINGS} text sentence tweet review post".split()]
-ITEM: Ranks = [["item"], ["item id"], [*ITEM_IDS, "task", "unit"], ["id", "uid", "uuid", "key"]]
+BARE_IDS = ["id", "uid", "uuid", "key"]
+ITEM: Ranks = [
+    ["item"],
+    ["task", "unit", *(f"{noun} id" for noun in f"item {_THINGS} {_WRITINGS}".split())],
+    BARE_IDS,
+]
 TEXT: Ranks = [
     ["text"],
     [

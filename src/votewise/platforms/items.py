@@ -4,6 +4,7 @@ import pandas as pd
 
 from votewise.core.errors import InputError
 from votewise.platforms.columns import (
+    BARE_IDS,
     CONTENT,
     GOLD,
     ITEM,
@@ -11,16 +12,17 @@ from votewise.platforms.columns import (
     TEXT,
     columns_for,
     joined,
-    not_found,
     usual,
 )
 from votewise.platforms.labels import as_labels
-from votewise.tables.cells import as_ids, as_text
-from votewise.tables.names import first_named, named
-from votewise.tables.numeric import as_numbers
+from votewise.tables.cells import as_ids, as_text, composed
+from votewise.tables.names import listing, named, only
+from votewise.tables.numeric import as_numbers, has_decimal_commas
 from votewise.tables.read import PathLike, about, read_rows
 
 _PROSE_WORDS = 4
+_MOST_CATEGORIES = 20
+_SAMPLE_ROWS = 200
 
 
 def read_items(
@@ -38,20 +40,23 @@ def read_items(
     truth, if the file has it, comes back as `gold`.
     """
     table = read_rows(path, sheet=sheet, encoding=encoding, suits=_has_usual_names)
+    if _lacks_header(table):
+        table = read_rows(path, sheet=sheet, encoding=encoding, header=False)
     with about(path):
         ids = _id_columns(table, item)
         items = {"item": _checked_ids(table, ids)}
         rest = table.drop(columns=ids)
-        texts = columns_for(table, "text", text, []) or _text_columns(rest)
         golds = columns_for(rest, "gold", None, GOLD)
-        for name in rest.columns if text is None else table.columns:
-            if name in texts:
-                if "text" not in items:
-                    items["text"] = as_text(joined(table, texts, "\n")).fillna("")
+        texts = columns_for(table, "text", text, []) or _text_columns(rest.drop(columns=golds))
+        decimal_commas = has_decimal_commas(rest)
+        for name, cells in table.items():
+            if name in texts[:1]:
+                items["text"] = composed(as_text(joined(table, texts, "\n"))).fillna("")
             elif name in golds:
-                items["gold"] = pd.Series(as_labels(rest[name]), rest.index).astype("str")
-            elif name in rest and name != "1" and rest[name].notna().any():
-                items[f"{name} (2)" if name in ("item", "text") else name] = _typed(rest[name])
+                items["gold"] = pd.Series(as_labels(cells), table.index).astype("str")
+            elif name not in ids + texts and cells.notna().any() and not _is_row_index(cells):
+                taken = name in ("item", "text")
+                items[f"{name} (2)" if taken else str(name)] = _typed(cells, decimal_commas)
     return pd.DataFrame(items).reset_index(drop=True)
 
 
@@ -73,7 +78,7 @@ def read_labels(
             ids, labels = ids or others, labels or others
         if not ids or len(labels) != 1:
             raise InputError(
-                f"Known labels need a column named item and one named label, not {list(table)}."
+                f"Name one column item and one label. The columns are {listing(table.columns)}."
             )
         known = pd.DataFrame(
             {"item": as_ids(joined(table, ids)), "label": as_labels(table[labels[0]])}, table.index
@@ -87,20 +92,37 @@ def _has_usual_names(table: pd.DataFrame) -> bool:
     return bool(usual(table.columns, ITEM, TEXT))
 
 
+def _lacks_header(table: pd.DataFrame) -> bool:
+    """Whether the first row is an item: a sentence, or measurements, under no usual name."""
+    names = pd.Series(table.columns)
+    if usual(names, ITEM, TEXT, GOLD) or (table.dtypes != "str").any():
+        return False
+    sentence = (names.str.split().str.len() >= _PROSE_WORDS) & ~names.str.endswith(("?", ":"))
+    prose = sentence & names.isin(_prose_columns(table))
+    return bool((prose.any() and len(names) < 3) or names.str.fullmatch(r"-?\d*\.\d+").mean() > 0.5)
+
+
 def _id_columns(table: pd.DataFrame, choice: str | None) -> list[str]:
-    found = columns_for(table, "item", choice, ITEM[:2]) or columns_for(
-        table, "item", None, ITEM[3:]
-    )
-    if found:
+    if found := columns_for(table, "item", choice, [["item"], ["item id"], BARE_IDS]):
         return found
     # A name such as post_id may as well say which thread an item is from.
     names = usual(table.columns, ITEM) or [
-        name for name in table.columns[:1] if name == "1" or name.lower().endswith(("_id", " id"))
+        name for name, cells in table.iloc[:, :1].items() if _could_be_ids(str(name), cells)
     ]
-    distinct = [name for name in names if as_text(table[name]).dropna().is_unique]
-    if len(distinct) > 1:
-        raise not_found("item", distinct)
-    return distinct or named(names, "task id")
+    distinct = only([name for name in names if as_text(table[name]).dropna().is_unique], "item")
+    return [distinct] if distinct else named(names, "task id")
+
+
+def _could_be_ids(name: str, cells: pd.Series) -> bool:
+    if name == "1":
+        return not as_text(cells).str.contains(r"\s|^-?\d*\.\d+$").any()
+    return name.lower().endswith(("_id", " id"))
+
+
+def _is_row_index(cells: pd.Series) -> bool:
+    """pandas and R write their row numbers in a first column with no name."""
+    unnamed = cells.name in ("1", "Unnamed: 0")
+    return unnamed and as_text(cells).str.fullmatch(r"\d+").all() and cells.is_unique
 
 
 def _checked_ids(table: pd.DataFrame, columns: list[str]) -> pd.Series:
@@ -125,26 +147,26 @@ def _check_distinct(ids: pd.Series, fault: str) -> None:
 
 
 def _text_columns(table: pd.DataFrame) -> list[str]:
-    """The column with a usual name for text, or else the only one that holds prose."""
-    if found := first_named(table.columns, TEXT[:1], "text"):
-        return [found]
-    prose = [
-        name
-        for name, column in table.head(200).items()
-        if (column.dtype == "str" or pd.api.types.infer_dtype(column) == "string")
-        and as_text(column).str.split().str.len().mean() >= _PROSE_WORDS
-        and 2 * column.nunique() > column.count()
+    """The column named text; or else those that hold prose; or else one with a usual name."""
+    if found := columns_for(table, "text", None, TEXT[:1]) or _prose_columns(table):
+        return found
+    alone = table.shape[1] == 1 and table.iloc[:, 0].astype("str").str.contains(" ").any()
+    return list(table.columns) if alone else usual(table.columns, TEXT)
+
+
+def _prose_columns(table: pd.DataFrame) -> list[str]:
+    return [
+        str(name)
+        for name, cells in table.head(_SAMPLE_ROWS).items()
+        if pd.api.types.infer_dtype(cells) == "string"
+        and as_text(cells).str.split().str.len().mean() >= _PROSE_WORDS
+        and cells.nunique() > min(_MOST_CATEGORIES, cells.count() / 2)
     ]
-    found_by_name = usual(table.columns, TEXT)
-    candidates = (
-        found_by_name if len(found_by_name) == 1 and len(prose) < 2 and not prose else prose
-    )
-    return [str(name) for name in candidates]
 
 
-def _typed(column: pd.Series) -> pd.Series:
+def _typed(column: pd.Series, decimal_commas: bool) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return column
     cells = as_text(column)
-    numbers = as_numbers(cells)
-    return cells.str.strip() if numbers is None else numbers
+    numbers = as_numbers(cells, decimal_commas)
+    return composed(cells).str.strip() if numbers is None else numbers

@@ -32,10 +32,10 @@ def as_labels(answers: pd.Series) -> pd.Categorical:
             )
     spellings = [unicodedata.normalize("NFC", pick[0].strip()) if pick else "" for pick in picks]
     counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
-    return respelled(codes, one_spelling(spellings, counts))
+    return respelled(codes, _one_spelling(spellings, counts))
 
 
-def one_spelling(spellings: list[str], counts: Any) -> pd.Series:
+def _one_spelling(spellings: list[str], counts: Any) -> pd.Series:
     """For each spelling, the commonest one of its class, whatever the order of the rows."""
     uses = pd.Series(counts, spellings, dtype=int).groupby(level=0).sum().to_dict()
     best: dict[str, str] = {}
@@ -81,9 +81,9 @@ def _picks(answer: Any) -> list[str]:
 
 
 def _lists_classes(answer: str, classes: set[str]) -> bool:
-    """Platforms join ticked boxes with bars or line breaks. Commas also occur within a label."""
-    ticked = re.split(r"\||\r?\n", answer.strip())
+    """Platforms join ticked boxes with | or ; or a line break. A comma may be part of a label."""
+    ticked = re.split(r"[|;\n]", answer.strip())
     if len(ticked) > 1 and any(label_key(part) in classes for part in ticked):
         return True
-    listed = re.split(r"[,;]", answer)
+    listed = answer.split(",")
     return len(listed) > 1 and all(label_key(part) in classes for part in listed)

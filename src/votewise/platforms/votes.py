@@ -9,15 +9,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from votewise.core.errors import InputError
-from votewise.platforms.columns import LABEL, WORKER, usual
+from votewise.platforms.columns import LABEL, WORKER, not_found, usual
 from votewise.platforms.exports.export import Answers, Choices
 from votewise.platforms.exports.known import export_of
 from votewise.platforms.exports.plain import read_plain
 from votewise.platforms.labels import as_labels
 from votewise.tables.cells import as_ids
 from votewise.tables.read import SUFFIXES, PathLike, about, read_rows
+
+_NAME_THE_WORKER = (
+    "say whose votes these are with --worker-name (worker_name=), or take each file as one "
+    "worker's with --worker-from-filename (worker_from_filename=True)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,18 +98,27 @@ def load_votes(
     choices = Choices(item, worker, label, worker_from_filename)
     exports, tables = [], []
     for file in paths:
-        table = read_rows(file, sheet=sheet, encoding=encoding, header=header, suits=_holds_votes)
-        exports.append(export := export_of(table))
-        with about(file):
-            tables.append(export.flatten(table, choices) if export else table)
+        tables.append(
+            read_rows(file, sheet=sheet, encoding=encoding, header=header, suits=_holds_votes)
+        )
+        exports.append(export := export_of(tables[-1]))
+        if export:
+            with about(file):
+                tables[-1] = export.flatten(tables[-1], choices)
     if len(paths) > 1 and exports[0] and all(export is exports[0] for export in exports):
         choices = exports[0].across(tables, choices)
     names = _file_names(paths) if choices.worker_from_filename else [worker_name] * len(paths)
     parts = []
     for file, export, name in zip(paths, exports, names, strict=True):
         with about(file):
+            columns = list(tables[0].columns)
             answers = (export.answers if export else read_plain)(tables.pop(0), choices)
+            if answers.worker is None and not name:
+                raise not_found("worker", columns, also=f", {_NAME_THE_WORKER}")
             parts.append(_sift(answers, file, export.name if export else None, name, choices))
+        del answers
+    # Arrow keeps the memory of the raw text for later use, and fusing needs it more.
+    pa.default_memory_pool().release_unused()
     return _merge(parts)
 
 
@@ -178,11 +193,8 @@ def _check_complete(votes: pd.DataFrame) -> None:
     if (missing := votes["item"].isna()).any():
         raise InputError(f"Row {missing.idxmax()} has a vote but no item. Fill it in.")
     if (missing := votes["worker"].isna()).any():
-        where = "No vote names its" if missing.all() else f"Row {missing.idxmax()} names no"
         raise InputError(
-            f"{where} worker. Fill in a worker column or name it with --worker, say whose votes "
-            "these are with --worker-name, or take each file as one worker's with "
-            "--worker-from-filename (worker=, worker_name= or worker_from_filename= in Python)."
+            f"Row {missing.idxmax()} has a vote but no worker. Fill it in, {_NAME_THE_WORKER}."
         )
 
 

@@ -5,22 +5,35 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
+
+_ROUNDED = r"\d[.,]\d+[Ee]\+\d\d"
 
 
 def as_text(column: pd.Series) -> pd.Series:
     """Each cell as text; a whole number has no decimal point."""
     if column.dtype == "str":
         return column
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.astype(object)
     return column.astype(object).map(id_key, na_action="ignore").astype("str")
 
 
 def as_ids(column: pd.Series) -> pd.Categorical:
     """Text without the padding around it, in order of appearance. A blank cell is missing."""
     codes, distinct = pd.factorize(as_text(column) if column.dtype == object else column)
-    return respelled(codes, as_text(pd.Series(distinct)).str.strip())
+    ids = composed(as_text(pd.Series(distinct))).str.strip()
+    if (rounded := ids.str.fullmatch(_ROUNDED)).any():
+        raise InputError(
+            f"Row {column.index[np.argmax(codes == rounded.argmax())]} has the id "
+            f"{ids[rounded].iloc[0]!r}: a spreadsheet took it for a number, and may have lost its "
+            "last digits. Use the original file, or import the column as text."
+        )
+    return respelled(codes, ids)
+
+
+def composed(cells: pd.Series) -> pd.Series:
+    """Accents joined to their letters, since macOS stores them apart."""
+    return cells if cells.dropna().str.isascii().all() else cells.str.normalize("NFC")
 
 
 def respelled(codes: Any, spellings: pd.Series) -> pd.Categorical:

@@ -10,30 +10,30 @@ import pandas as pd
 
 from votewise.core.errors import InputError
 from votewise.tables.formulas import restore
-from votewise.tables.header import HEAD_ROWS, find_header, under_header
+from votewise.tables.header import HEAD_ROWS, find_header, under_header, usual_names
 
-_SEPARATORS = [",", ";", "\t", "|"]
+_SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
-_SAMPLE_CHARACTERS = 1 << 20
+_SAMPLE_BYTES = 1 << 20
 _SAMPLE_LINES = 25
 
 
-def read_delimited(text: str, header: bool) -> pd.DataFrame:
-    """Rows are numbered from 1, as a spreadsheet would show them."""
-    text = text.replace("\0", "")
-    if not text or text.isspace():
+def read_delimited(data: bytes, header: bool) -> pd.DataFrame:
+    """The table in UTF-8 `data`. Rows are numbered from 1, as a spreadsheet would show them."""
+    data = data.replace(b"\0", b"")
+    if not data or data.isspace():
         return pd.DataFrame()
-    sample = text[:_SAMPLE_CHARACTERS]
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     separator = _separator(sample)
     dialect: dict[str, Any] = {
         "delimiter": separator,
-        "quoting": _quoting(text, separator),
+        "quoting": _quoting(data, separator),
         "skipinitialspace": True,
     }
-    csv.field_size_limit(max(csv.field_size_limit(), _SAMPLE_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), _SAMPLE_BYTES))
     head = list(islice(csv.reader(io.StringIO(sample, newline=""), **dialect), HEAD_ROWS))
-    grid = _parse(text, max(1, *map(len, head)), dialect)
-    if "'" in text:
+    grid = _parse(data, max(1, *map(len, head)), dialect)
+    if b"'" in data:
         grid = grid.apply(restore)
     top = find_header(head) if header else None
     if top is not None:
@@ -44,53 +44,63 @@ def read_delimited(text: str, header: bool) -> pd.DataFrame:
 
 
 def _separator(sample: str) -> str:
-    from clevercsv import Sniffer
+    # Quoted text says nothing of the separator, and it can be long.
+    bare = re.sub(r'"([\w ]{1,20})"|"[^"]*(?:"|\Z)', lambda cell: cell[1] or "x", sample)
+    lines = re.split(r"[\r\n]+", bare, maxsplit=HEAD_ROWS)
+    lines = [line for line in lines if line.strip()][:_SAMPLE_LINES] or [""]
+    # Prose is full of commas and semicolons. A line that is plainly the header is not.
+    headers = [line for line in lines if usual_names(re.split(f"[{_SEPARATORS}]", line)) > 1]
+    if usual_names(lines[:1]):
+        headers = lines
+    present = [mark for mark in _SEPARATORS if mark in (headers[0] if headers else "".join(lines))]
+    if len(present) > 1:
+        from clevercsv import Sniffer  # slow to import
 
-    # Quoted cells say nothing of the separator, and they can be long.
-    bare = re.sub(r'"[^"]*(?:"|\Z)', "x", sample)
-    lines = [line for line in re.split(r"[\r\n]+", bare, maxsplit=HEAD_ROWS) if line.strip()]
-    lines = lines[:_SAMPLE_LINES]
-    dialect = Sniffer().sniff("\n".join(lines), delimiters=_SEPARATORS)
-    separator = dialect.delimiter if dialect else ""
-    if not separator:
+        dialect = Sniffer().sniff("\n".join(lines), delimiters=present)
+        present = [dialect.delimiter] if dialect and dialect.delimiter else []
+    if not present or (not headers and _is_one_column([present[0] in line for line in lines])):
         return _NO_SEPARATOR
-    # A single column of prose has a comma here and there, but not in its header.
-    split = [separator in line for line in lines]
-    below = split[split.index(True) :] if any(split) else []
-    prose = not split[0] and (
-        lines[0].strip().casefold() == "text" or 3 * sum(below) < 2 * len(below) or sum(below) < 2
-    )
-    return _NO_SEPARATOR if prose else separator
+    return present[0]
 
 
-def _quoting(text: str, separator: str) -> int:
+def _is_one_column(has_separator: list[bool]) -> bool:
+    """Below a title, a table has the separator on every line; prose has it here and there."""
+    below = has_separator[has_separator.index(True) :]
+    return not has_separator[0] and sum(below) < max(2, 2 * len(below) / 3)
+
+
+def _quoting(data: bytes, separator: str) -> int:
     """A quotation mark that opens a cell and never closes it would swallow the rows below."""
-    if '"' not in text:
+    if b'"' not in data:
         return csv.QUOTE_MINIMAL
     edge = re.escape(separator) + r"\r\n"
-    whole_cell = rf'"(?:[^"]++|"")*+"(?= *(?:[{edge}]|\Z))'
-    inside_cell = rf'(?<=[^{edge}])"'
-    # Programs often write tab-separated text with no quoting at all, and then every mark is text.
-    quoted_words = "" if separator == "\t" else r'|"[^"\r\n]*"'
-    sound = re.match(
-        rf'(?:[^"]++|{inside_cell}(?<! ")|{whole_cell}|{inside_cell}{quoted_words})*+', text
-    )
-    end = sound.end() if sound else 0
-    if end == len(text):
+    sound = [
+        r'[^"]++',
+        rf'(?<=[^ {edge}])"',  # a mark inside a cell is text
+        rf'"(?:[^"]++|"")*+"(?= *(?:[{edge}]|\Z))',  # a quoted cell
+        r'(?<= )"',
+    ]
+    # Programs often write these two with no quoting at all, and then every mark is text.
+    often_unquoted = separator in ("\t", _NO_SEPARATOR)
+    if not often_unquoted:
+        sound.append(r'"[^"\r\n]*"')  # a cell that only begins with a quotation
+    match = re.match(f"(?:{'|'.join(sound)})*+".encode(), data)
+    end = match.end() if match else 0
+    if end == len(data):
         return csv.QUOTE_MINIMAL
-    if separator in ("\t", _NO_SEPARATOR):
+    if often_unquoted:
         return csv.QUOTE_NONE
-    line = text.count("\n", 0, end) + 1
+    line = data.count(b"\n", 0, end) + 1
     raise InputError(
         f"Line {line} opens a quotation mark that does not close at the end of the cell. "
         "Close it, and double any quotation marks inside the cell."
     )
 
 
-def _parse(text: str, width: int, dialect: dict[str, Any]) -> pd.DataFrame:
+def _parse(data: bytes, width: int, dialect: dict[str, Any]) -> pd.DataFrame:
     try:
         grid = pd.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(data),
             names=range(width),
             dtype=str,
             keep_default_na=False,

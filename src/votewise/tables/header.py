@@ -1,14 +1,14 @@
-"""Find the table in a sheet: below any title, without blank rows or a closing total."""
+"""Find the table in a sheet: below any title, without blank rows or a footer."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from votewise.core.arrays import Bools
-from votewise.tables.names import named
+from votewise.tables.names import distinct_names, named
 
 HEAD_ROWS = 100
 _USUAL_NAMES = ("item", "id", "text", "worker", "label", "gold", "task", "annotator", "answer")
@@ -26,18 +26,24 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
     if not filled:
         return None
     candidates = filled[:_MOST_TITLE_ROWS]
-    usual = {at: len(set(named(cells[at].values(), *_USUAL_NAMES))) for at in candidates}
+    usual = {at: usual_names(cells[at].values()) for at in candidates}
     likeliest = max(candidates, key=usual.__getitem__)
     if usual[likeliest] >= 2:
         return likeliest
     if _is_bare_grid([list(cells[at].values()) for at in filled if len(cells[at]) > 1]):
         return None
     covering = next((at for at in candidates if _covers(cells[at], cells[at + 1 :])), filled[0])
-    if usual[likeliest] > usual[covering] and len(cells[likeliest]) > 1:
-        title_like = covering + 1 < len(cells) and not cells[covering + 1]
-        if title_like or (likeliest < covering and cells[likeliest + 1]):
+    if usual[likeliest] > usual[covering]:
+        # A title can be as wide as a narrow table, and a header can leave a column unnamed.
+        below_title = likeliest > covering + 1 and not any(cells[covering + 1 : likeliest])
+        if below_title or (likeliest == covering - 1 and len(cells[likeliest]) > 1):
             return likeliest
     return covering
+
+
+def usual_names(cells: Iterable[str]) -> int:
+    """How many of these cells are names that headers often have."""
+    return len(set(named(cells, *_USUAL_NAMES)))
 
 
 def under_header(grid: pd.DataFrame, top: int | None) -> pd.DataFrame:
@@ -46,7 +52,7 @@ def under_header(grid: pd.DataFrame, top: int | None) -> pd.DataFrame:
     table = grid.iloc[0 if top is None else top + 1 :]
     names = header or [""] * grid.shape[1]
     wanted = [bool(name) or table.iloc[:, at].notna().any() for at, name in enumerate(names)]
-    table = table.set_axis(_distinct(names), axis=1).loc[:, wanted]
+    table = table.set_axis(distinct_names(names), axis=1).loc[:, wanted]
     if table.empty:
         return table
     idle = _rows_like(table, [""] * table.shape[1])
@@ -55,7 +61,9 @@ def under_header(grid: pd.DataFrame, top: int | None) -> pd.DataFrame:
         idle |= _rows_like(table, [name for name, keep in zip(names, wanted, strict=True) if keep])
     if idle.any():
         table = table[~idle]
-    return table.iloc[:-1] if _ends_in_total(table) else table
+    while len(table) > 1 and table.shape[1] > 1 and _ends_in_footer(table):
+        table = table.iloc[:-1]
+    return table
 
 
 def _covers(row: dict[int, str], below: Sequence[dict[int, str]]) -> bool:
@@ -76,16 +84,6 @@ def _is_bare_grid(rows: Sequence[Sequence[str]]) -> bool:
     return all(later[cell] for cell in first) and (repeats or (few_answers and len(later) <= 20))
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    result = []
-    for number, typed in enumerate(names, start=1):
-        name = typed or str(number)
-        seen[name] += 1
-        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return result
-
-
 def _rows_like(table: pd.DataFrame, cells: Sequence[str]) -> Bools:
     same = np.ones(len(table), dtype=bool)
     for (_, column), cell in zip(table.items(), cells, strict=True):
@@ -96,14 +94,13 @@ def _rows_like(table: pd.DataFrame, cells: Sequence[str]) -> Bools:
     return same
 
 
-def _ends_in_total(table: pd.DataFrame) -> bool:
-    """A last row headed "Total" whose other cells are blank, counts or sums."""
-    if len(table) < 2 or table.shape[1] < 2:
-        return False
+def _ends_in_footer(table: pd.DataFrame) -> bool:
+    """A remark set off below the table, or a "Total" whose other cells are counts or sums."""
     last = table.iloc[-1].dropna().str.strip()
-    if not _TOTAL.fullmatch(last.iloc[0]):
-        return False
-    return all(
+    set_off = table.index[-1] > table.index[-2] + 1
+    if len(last) == 1 and (last.iloc[0] == "```" or (set_off and " " in last.iloc[0])):
+        return True
+    return bool(_TOTAL.fullmatch(last.iloc[0])) and all(
         np.isclose(
             pd.to_numeric(cell, errors="coerce"),
             [len(table) - 1, pd.to_numeric(table[name].iloc[:-1], errors="coerce").sum()],

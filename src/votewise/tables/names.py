@@ -1,12 +1,12 @@
 """Column names as people type them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from votewise.core.errors import InputError
 
-_MOST_LISTED = 12
 _NOISE = re.compile(r" \(\d+\)$|[\W_]+")
 
 
@@ -25,10 +25,21 @@ def named(columns: Iterable[str], *names: str) -> list[str]:
     return [column for column in columns if name_key(column) in keys]
 
 
-def listing(names: Iterable[object]) -> str:
+def distinct_names(names: Iterable[object]) -> list[str]:
+    """Names without padding. A blank one becomes its column's number; a repeat is numbered."""
+    seen: Counter[str] = Counter()
+    result = []
+    for number, typed in enumerate(names, start=1):
+        name = str(typed).strip() or str(number)
+        seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def listing(names: Iterable[object], most: int = 20) -> str:
     quoted = [repr(str(name)[:60]) for name in names]
-    rest = len(quoted) - _MOST_LISTED
-    return ", ".join(quoted[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+    rest = len(quoted) - most
+    return ", ".join(quoted[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def only(candidates: Sequence[str], role: str, option: str | None = None) -> str | None:
@@ -48,14 +59,17 @@ def first_named(columns: Iterable[str], ranks: Iterable[Sequence[str]], role: st
 
 
 def chosen(columns: Iterable[str], choice: str, option: str) -> list[str]:
-    """The columns that the user means by a name, a list such as `a,b`, or a pattern such as `Q*`.
+    """The columns that the user means by a name, a list `a,b`, a range `a..f` or a pattern `Q*`.
 
     A platform's prefix, as in `Answer.topic` or `OUTPUT:topic`, may be left off.
     """
     columns = list(columns)
     if choice in columns:
         return [choice]
-    if "*" in choice and "," not in choice:
+    first, _, last = choice.partition("..")
+    if first in columns and last in columns:
+        found = columns[columns.index(first) : columns.index(last) + 1]
+    elif "*" in choice and "," not in choice:
         found = [name for name in columns if fnmatchcase(name.casefold(), choice.casefold())]
     elif "," in choice and not named(columns, choice):
         found = [name for part in choice.split(",") for name in chosen(columns, part, option)]

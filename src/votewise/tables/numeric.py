@@ -1,5 +1,7 @@
 """Numbers as they are typed in different countries."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
@@ -9,44 +11,62 @@ _MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", ".", "#div
 _GROUPED = r"[+-]?(?:\d+|[1-9]\d{{0,2}}(?:{0}\d{{3}})+)(?:{1}\d+)?(?:e[+-]?\d+)?"
 _COMMA_DECIMAL = _GROUPED.format(r"\.", ",")
 _POINT_DECIMAL = _GROUPED.format(",", r"\.")
-_NEARLY_ALL = 0.95
+_PLAINER = {
+    "\u2212": "-",
+    r" ?[$€£¥%] ?": "",
+    r"^\(([\d.,]+)\)$": r"-\1",
+    r"^([\d.,]+)-$": r"-\1",
+    r"[ '](\d{3})\b": r"\1",
+}
+_SAMPLE_ROWS = 200
+_LONGEST_NUMBER = 40
 
 
-def as_numbers(column: pd.Series) -> pd.Series | None:
+def has_decimal_commas(table: pd.DataFrame) -> bool:
+    """Whether the table writes 1,5 for one and a half, so that its 1.234 is over a thousand."""
+    texts = [cells for _, cells in table.head(_SAMPLE_ROWS).items() if cells.dtype == "str"]
+    if not texts:
+        return False
+    cells = pd.concat(texts).dropna().str.strip()
+    comma, point = cells.str.fullmatch(_COMMA_DECIMAL), cells.str.fullmatch(_POINT_DECIMAL)
+    return bool((comma & ~point).sum() > (point & ~comma).sum())
+
+
+def as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     """A column of text as numbers, or None if it is not numeric.
 
-    Codes such as 007 are not numbers. One word among many numbers is a slip, and is refused.
+    Codes such as 007 are not numbers. A stray word among measurements is a slip, and is refused.
     """
-    try:
-        if not column.str.match(r"0\d").any():
+    if column.str.match(r" *0\d").any():
+        return None
+    if not decimal_commas:
+        with suppress(ValueError):
             return _whole_if_possible(column.astype("float64[pyarrow]").astype(float))
-    except ValueError:
-        pass
-    cells = column.str.strip().str.lower().str.replace("\u2212", "-")
-    cells = cells[cells.notna() & ~cells.isin(_MISSING)]
-    if cells.empty or cells.str.match(r"0\d").any():
+    if column.str.len().median() > _LONGEST_NUMBER:
         return None
-    cells = cells.str.replace("(\\d)[ '\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
-    numbers = pd.to_numeric(_with_decimal_points(cells), errors="coerce")
-    if numbers.notna().mean() < _NEARLY_ALL:
-        return None
-    if numbers.isna().any():
-        row = numbers.isna().idxmax()
+    cells = column.dropna().str.normalize("NFKC").str.strip().str.lower()
+    cells = cells[~cells.isin(_MISSING)]
+    for typed, plain in _PLAINER.items():
+        cells = cells.str.replace(typed, plain, regex=True)
+    numbers = pd.to_numeric(_with_decimal_points(cells, decimal_commas), errors="coerce")
+    words = numbers.isna()
+    if words.any() and words.sum() <= max(1, len(cells) // 100) and numbers.nunique() > 10:
+        row = words.idxmax()
         raise InputError(
             f"Row {row} has {column[row]!r} in {column.name!r}, a column of numbers. "
             "Correct the cell or empty it."
         )
+    if words.any() or cells.empty:
+        return None
     return _whole_if_possible(numbers.astype(float).reindex(column.index))
 
 
-def _with_decimal_points(cells: pd.Series) -> pd.Series:
-    """Within one column, a comma either marks the decimals or groups the thousands."""
-    marked = cells[cells.str.contains(",", regex=False)]
-    decimal, thousands = marked.str.fullmatch(_COMMA_DECIMAL), marked.str.fullmatch(_POINT_DECIMAL)
-    if (decimal & ~thousands).any():
-        european = cells.str.fullmatch(_COMMA_DECIMAL)
-        return cells.mask(european, cells.str.replace(".", "").str.replace(",", "."))
-    return cells.mask(cells.str.fullmatch(_POINT_DECIMAL), cells.str.replace(",", ""))
+def _with_decimal_points(cells: pd.Series, decimal_commas: bool) -> pd.Series:
+    """Where the column itself does not show which mark is the decimal one, the table does."""
+    comma, point = cells.str.fullmatch(_COMMA_DECIMAL), cells.str.fullmatch(_POINT_DECIMAL)
+    if (comma & ~point).any() or (decimal_commas and not (point & ~comma).any()):
+        return cells.mask(comma, cells.str.replace(".", "").str.replace(",", "."))
+    return cells.mask(point, cells.str.replace(",", ""))
 
 
 def _whole_if_possible(numbers: pd.Series) -> pd.Series:

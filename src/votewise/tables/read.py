@@ -11,6 +11,7 @@ import pandas as pd
 from votewise.core.errors import InputError
 from votewise.tables.delimited import read_delimited
 from votewise.tables.excel import read_workbook
+from votewise.tables.names import distinct_names
 from votewise.tables.records import read_records
 from votewise.tables.source import ARCHIVES, decode, read_bytes
 
@@ -52,15 +53,22 @@ def read_rows(
         if file.is_dir():
             raise InputError("This is a folder. Name a file in it.")
         data, suffix = read_bytes(file)
-        if suffix in _WORKBOOKS or data.startswith(b"PK\x03\x04"):
+        if not data:
+            table = pd.DataFrame()
+        elif suffix in _WORKBOOKS or data.startswith(b"PK\x03\x04"):
             table = read_workbook(data, sheet, header, suits)
         elif suffix in _PARQUET:
             table = _read_parquet(data)
         else:
+            # A large file is held in at most two forms at a time, and parsed from the smallest.
             text = decode(data, encoding)
             del data
-            is_json = suffix in _JSON or text.startswith(('{"', "[{"))
-            table = read_records(text) if is_json else read_delimited(text, header)
+            if suffix in _JSON or text.startswith(('{"', "[{")):
+                table = read_records(text)
+            else:
+                data = text.encode()
+                del text
+                table = read_delimited(data, header)
         if table.empty:
             what = "has a header but no rows" if len(table.columns) else "has no rows"
             raise InputError(f"The table is empty: it {what}.")
@@ -86,5 +94,5 @@ def _read_parquet(data: bytes) -> pd.DataFrame:
         raise InputError(f"The file cannot be read as Parquet ({error}). Save it again.") from error
     if any(table.index.names):
         table = table.reset_index(allow_duplicates=True)
-    table = table.loc[:, ~table.columns.duplicated()].rename(columns=lambda n: str(n).strip())
+    table.columns = distinct_names(table.columns)
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))

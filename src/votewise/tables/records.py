@@ -7,13 +7,16 @@ from typing import Any
 import pandas as pd
 
 from votewise.core.errors import InputError
+from votewise.tables.names import distinct_names
 
 _SPACE = re.compile(r"\s*")
+# Cutting a text short can leave half an emoji, which is no character.
+_HALF_CHARACTER = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORECASE)
 
 
 def read_records(text: str) -> pd.DataFrame:
     """Records are numbered from 1: by line in JSON Lines, by position in a list."""
-    documents = _documents(text)
+    documents = _documents(_HALF_CHARACTER.sub(lambda m: "\ufffd" if m[1] else m[0], text))
     if len(documents) == 1:
         records = _unwrap(*documents.values())
         documents = dict(enumerate(records, start=1))
@@ -27,7 +30,7 @@ def read_records(text: str) -> pd.DataFrame:
                 'Write each record like {"item": "i1", "worker": "ann", "label": "yes"}.'
             )
     table = pd.DataFrame(rows, index=list(documents), dtype=object)
-    return table.rename(columns=str.strip)
+    return table.set_axis(distinct_names(table.columns), axis=1)
 
 
 def _documents(text: str) -> dict[int, Any]:

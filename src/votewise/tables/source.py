@@ -36,8 +36,6 @@ def decode(data: bytes, encoding: str | None) -> str:
     """Text in the encoding given, else by its byte-order mark, else UTF-8 or Windows-1252."""
     from bs4 import UnicodeDammit
 
-    if not data:
-        return ""
     wanted = [encoding.lower()] if encoding else []
     result = UnicodeDammit(data, known_definite_encodings=wanted, user_encodings=_ENCODINGS)
     accepted = wanted or [result.detector.sniffed_encoding, *_ENCODINGS]

@@ -35,7 +35,7 @@ def _judgments(unit: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 FULL_REPORT = Export(
     name="Appen",
-    marks=["_unit_id", "_worker_id", "_trust"],
+    marks=["_unit_id", "_worker_id"],
     item=[["item"], ["_unit_id"]],
     worker=[["_worker_id"]],
     questions=_questions,

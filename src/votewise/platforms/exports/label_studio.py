@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from votewise.core.errors import InputError
-from votewise.platforms.columns import CONTENT, LABEL, joined, usual
+from votewise.platforms.columns import CONTENT, joined
 from votewise.platforms.exports.export import Choices, Export, column, fields, prefixed, unnest
 from votewise.tables.cells import as_text, is_true
 from votewise.tables.names import named
@@ -21,6 +21,7 @@ _BOOKKEEPING = [
     "updated_at",
     "lead_time",
     "agreement",
+    "history",
     "was_cancelled",
     "item",
     "avoid",
@@ -39,7 +40,7 @@ def _annotations(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
             if result.get("type") in _CLASS_TYPES and not {"start", "x"} & set(result["value"]):
                 answers.setdefault(result["from_name"], []).append(result["value"])
         yield (about | fields("result.", answers)) | {
-            "annotator": author["id"] if isinstance(author, dict) else author,
+            "completed_by": author["id"] if isinstance(author, dict) else author,
             "was_cancelled": annotation.get("was_cancelled") or annotation.get("skipped"),
             "last_action": annotation.get("last_action"),
         }
@@ -60,8 +61,8 @@ def _questions(table: pd.DataFrame) -> list[str]:
         return prefixed(table, "result.")
     own = [name for name in table.columns if not named([name], *_BOOKKEEPING, *CONTENT)]
     n_tasks = column(table, "id").nunique()
-    few = [name for name in own if 2 * as_text(table[name]).nunique() <= n_tasks]
-    return [name for name in own if name in few or usual([name], LABEL)] or own
+    # What differs on every one of many tasks is their content.
+    return [name for name in own if not 5 < n_tasks <= as_text(table[name]).nunique()] or own
 
 
 def _contents(table: pd.DataFrame) -> list[str]:
@@ -74,32 +75,40 @@ def _across_installs(tables: list[pd.DataFrame], choices: Choices) -> Choices:
     contents = _contents(tables[0])
     if not contents or not all(set(contents) <= set(table.columns) for table in tables):
         return choices
-    parts = [
-        pd.DataFrame(
-            {"task": column(t, "id"), "shown": joined(t, contents), "who": column(t, "annotator")}
-        )
-        .apply(as_text)
-        .assign(file=number, answer=as_text(joined(t, _questions(t) or contents)))
-        for number, t in enumerate(tables)
-    ]
-    rows = pd.concat(parts).dropna(subset="who")
-    tasks = rows.drop_duplicates(["file", "shown"])
-    renumbered = any(
-        (tasks.groupby(one)[other].nunique() > 1).any()
-        for one, other in [("shown", "task"), ("task", "shown")]
-    )
-    if renumbered and choices.item is None and not named(tables[0].columns, "item", "data.item"):
+    tasks = pd.concat([_first_answers(table, contents) for table in tables])
+
+    def varies(what: str, within: str) -> bool:
+        return bool((tasks.groupby(within)[what].nunique() > 1).any())
+
+    has_own_ids = choices.item or named(tables[0].columns, "item", "data.item")
+    if not has_own_ids and (varies("id", within="content") or varies("content", within="id")):
         choices = replace(choices, item=",".join(contents))
-    if choices.worker or choices.worker_from_filename or rows["who"].nunique() != 1:
+    authors = pd.concat([as_text(_authors(table)) for table in tables])
+    if choices.worker or choices.worker_from_filename or authors.nunique() != 1:
         return choices
-    if (tasks.groupby("shown")["task"].nunique() > 1).any():
+    if varies("id", within="content"):
         return replace(choices, worker_from_filename=True)
-    if (tasks.groupby("shown")["answer"].nunique() > 1).any():
+    if varies("answer", within="content"):
         raise InputError(
             "These Label Studio files name one annotator, but differ in their answers. If each is "
-            "another person's, add --worker-from-filename; if not, add --worker annotator."
+            "another person's, add --worker-from-filename; if they are one person's, add "
+            f"--worker {_authors(tables[0]).name}."
         )
     return choices
+
+
+def _authors(table: pd.DataFrame) -> pd.Series:
+    authors = column(table, "annotator", "completed_by")
+    return authors.mask(authors == "None")  # as CSV has it for a task with no annotation
+
+
+def _first_answers(table: pd.DataFrame, contents: list[str]) -> pd.DataFrame:
+    columns = {
+        "id": column(table, "id"),
+        "content": joined(table, contents),
+        "answer": joined(table, _questions(table) or contents),
+    }
+    return pd.DataFrame(columns).apply(as_text).drop_duplicates("content")
 
 
 def _left_out(table: pd.DataFrame) -> dict[str, Any]:
@@ -122,6 +131,7 @@ FLAT = Export(
 FULL = replace(
     FLAT,
     marks=["annotations", "data"],
+    worker=[["completed_by"]],
     flatten=lambda table, choices: _plain_file_names(unnest(table, _annotations), choices),
 )
 COMPLETIONS = replace(FULL, marks=["completions", "data"])

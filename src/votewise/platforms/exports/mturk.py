@@ -4,16 +4,19 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from votewise.platforms.exports.export import Choices, Export, column, fields, prefixed, unnest
 from votewise.tables.cells import as_text, is_true, says
-from votewise.tables.names import name_key, named
+from votewise.tables.names import chosen, named
 
 _CONTROL = re.compile(r"ctrl|control|gold|attention", re.IGNORECASE)
-_NUMBERED = re.compile(r"(.*?)[_.-]?(\d+)(\.label)?")
+_NUMBERED = re.compile(r"(.*?)[_.-]?(\d+)(\D*)")
+
+_Numbered: TypeAlias = dict[str, dict[int, str]]
+"""For each name without its number, the column of each number."""
 
 
 def _flatten(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
@@ -49,45 +52,53 @@ def _join_radio_buttons(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
 
 def _one_item_a_row(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
     """Unfold a HIT that shows several items: `Answer.x_3` is the answer about `Input.x_3`."""
-    inputs, answers = _numbered(table, "Input."), _numbered(table, "Answer.")
-    if choices.label is None:
-        slots = {
+    inputs = _numbered(table, "Input.")
+    answers = _answers_per_item(_numbered(table, "Answer."), inputs, choices.label)
+    if not answers:
+        return table
+    shared = table.drop(columns=prefixed(table, "Answer."))
+    # An id of the whole HIT needs the item's place in it.
+    ids = chosen([*shared, *inputs], choices.item, "item") if choices.item else []
+    ids = [] if set(ids) & set(inputs) else ids or named(shared, "HITId", "Input.item")
+    parts = []
+    for number in sorted({number for columns in answers.values() for number in columns}):
+        own = {stem: table[c[number]] for stem, c in (inputs | answers).items() if number in c}
+        places = {name: as_text(table[name]) + f"/{number}" for name in ids}
+        # The last HIT of a batch may have fewer items than places.
+        parts.append(shared.assign(**places | own)[pd.DataFrame(own).notna().any(axis=1)])
+    for name in filter(_CONTROL.search, prefixed(table, "Answer.")):
+        parts.append(shared[table[name].notna()].assign(control=True))
+    return pd.concat(parts).sort_index(kind="stable")
+
+
+def _answers_per_item(answers: _Numbered, inputs: _Numbered, choice: str | None) -> _Numbered:
+    if choice is None:
+        return {
             stem: columns
             for stem, columns in answers.items()
             if not _CONTROL.search(stem) and _is_per_item(stem, columns, inputs)
         }
-    else:
-        wanted = name_key(re.sub(r"[_.-]?[*N]$", "", choices.label))
-        slots = {s: c for s, c in answers.items() if wanted in (name_key(s), name_key(s[7:]))}
-    if not slots:
-        return table
-    if choices.label is not None:
-        slots = {choices.label: next(iter(slots.values()))}
-    shared = table.drop(columns=prefixed(table, "Answer."))
-    parts = []
-    for number in sorted({number for columns in slots.values() for number in columns}):
-        own = {stem: table[c[number]] for stem, c in (inputs | slots).items() if number in c}
-        part = shared.assign(**own, HITId=as_text(column(table, "HITId")) + f"/{number}")
-        # The last HIT of a batch may have fewer items than slots.
-        parts.append(part[pd.DataFrame(own).notna().any(axis=1)])
-    for name in filter(_CONTROL.search, prefixed(table, "Answer.")):
-        parts.append(shared[table[name].notna()].assign(control=True))
-    return pd.concat(parts).sort_index(kind="stable").rename_axis(None)
+    wanted = re.sub(r"\*|_N$", "", choice)
+    stems = [stem for stem in answers if named([stem, stem.partition(".")[2]], wanted)]
+    return {choice: answers[stems[0]]} if stems else {}
 
 
-def _numbered(table: pd.DataFrame, prefix: str) -> dict[str, dict[int, str]]:
-    groups: dict[str, dict[int, str]] = defaultdict(dict)
+def _numbered(table: pd.DataFrame, prefix: str) -> _Numbered:
+    groups: _Numbered = defaultdict(dict)
     for name in prefixed(table, prefix):
         if match := _NUMBERED.fullmatch(name):
-            groups[match[1]][int(match[2])] = name
+            groups[match[1] + match[3]][int(match[2])] = name
     return {stem: columns for stem, columns in groups.items() if len(columns) > 1}
 
 
-def _is_per_item(stem: str, columns: dict[int, str], inputs: dict[str, dict[int, str]]) -> bool:
+def _is_per_item(stem: str, columns: dict[int, str], inputs: _Numbered) -> bool:
     # Two answers beside text1 and text2 may as well be two questions about one pair.
     return any(
         set(columns) <= set(shown)
-        and (len(columns) > 2 or named([name[6:]], stem[7:], "item", "id"))
+        and (
+            len(columns) > 2
+            or named([name.partition(".")[2]], stem.partition(".")[2], "item", "id")
+        )
         for name, shown in inputs.items()
     )
 
@@ -105,7 +116,7 @@ def _left_out(table: pd.DataFrame) -> dict[str, Any]:
 
 BATCH = Export(
     name="MTurk",
-    marks=["HITId", "WorkerId", "AssignmentId"],
+    marks=["HITId", "WorkerId", "Answer.*"],
     item=[["Input.item"], ["HITId"]],
     worker=[["WorkerId"]],
     questions=_questions,

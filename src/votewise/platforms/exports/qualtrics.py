@@ -17,7 +17,7 @@ from votewise.platforms.exports.export import (
     stacked,
     worker_columns,
 )
-from votewise.platforms.exports.plain import sharing_answers
+from votewise.platforms.exports.wide import sharing_answers
 from votewise.tables.cells import as_text, says
 from votewise.tables.names import chosen, listing, named
 
@@ -39,8 +39,11 @@ _METADATA = [
     "LocationLongitude",
     "DistributionChannel",
     "UserLanguage",
+    "ResponseSet",
+    "ExternalDataReference",
+    "LocationAccuracy",
 ]
-_IMPORT_ID = re.compile(r'"ImportId":\s*"([^"]*)"')
+_IMPORT_ID = re.compile(r"ImportId\W+([\w#]+)")
 _CLOSED_QUESTION = re.compile(r"(\d+_)?(QID\d+)(#\d+)?(_\d+)*")
 _NOT_A_CHOICE = re.compile(r"_TEXT$|_DO(_|$)|(First|Last) Click|Page Submit|Click Count")
 
@@ -51,6 +54,8 @@ class _Survey(Export):
         dates = as_text(column(table, "StartDate").head(2))
         n_headers = int((~dates.str.match(r"\d") & dates.notna()).sum())
         headers, table = table.iloc[:n_headers], table.iloc[n_headers:]
+        if choices.item and choices.label:
+            return super().answers(table, choices)
         workers = worker_columns(table, choices, self.worker)
         if choice := choices.label or choices.item:
             items = chosen(table.columns, choice, "label")
@@ -61,7 +66,7 @@ class _Survey(Export):
             names,
             table[workers[0]].take(rows) if workers else None,
             labels,
-            {"item": f"the columns {listing(items)}", "worker": ", ".join(workers)},
+            {"item": f"the columns {listing(items, 4)}", "worker": ", ".join(workers)},
             {reason: marked.take(rows) for reason, marked in self.left_out(table).items()},
         )
 
@@ -80,11 +85,9 @@ def _items(headers: pd.DataFrame, table: pd.DataFrame) -> list[str]:
     columns = [name for group in groups.values() for name in group]
     repeated = [group for group in groups.values() if len(group) > 1]
     largest = max(repeated, key=len, default=[])
-    if largest and (
-        2 * len(largest) >= len(columns)
-        if len(repeated) == 1
-        else 4 * len(largest) >= 3 * len(columns)
-    ):
+    # A second repeated question is a second thing asked of each item, unless it is small.
+    share = 0.5 if len(repeated) == 1 else 0.75
+    if largest and len(largest) >= share * len(columns):
         return largest
     # Answers in words tell the questions apart; answers coded 1, 2, 3 all look alike.
     alike = sharing_answers(table[columns])
