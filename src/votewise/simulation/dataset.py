@@ -1,6 +1,7 @@
 """A pool with its gold and, if anyone voted on it, the recorded votes."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -50,5 +51,8 @@ class Dataset:
         """Built once, and shared by every run on this dataset."""
         from votewise.models.features.blocks import build_blocks
 
-        contents = self.items.drop(columns="item")
-        return self._features.setdefault(name, FeatureSet(lambda: build_blocks(contents, name)))
+        if name not in self._features:
+            # Not a lambda: a dataset travels to other processes with the features that it has.
+            build = partial(build_blocks, self.items.drop(columns="item"), name)
+            self._features[name] = FeatureSet(build)
+        return self._features[name]

@@ -34,6 +34,10 @@ def listing() -> list[dict[str, str]]:
     return [{key: getattr(entry, key) for key in digits} for entry in PUBLISHED.values()] + [digits]
 
 
+def names() -> list[str]:
+    return [entry["name"] for entry in listing()]
+
+
 def load_dataset(data: str | PathLike[str], accept_terms: bool = False) -> Dataset:
     """A name wins over a folder of the same name; write `./rte` for the folder."""
     if data == DIGITS:
@@ -45,7 +49,7 @@ def load_dataset(data: str | PathLike[str], accept_terms: bool = False) -> Datas
         return _pool(path)
     if path.is_file():
         return _crowddata(path, recognise(path))
-    raise unknown_name("file, folder or dataset", str(data), (entry["name"] for entry in listing()))
+    raise unknown_name("file, folder or dataset", str(data), names())
 
 
 def _digits() -> Dataset:

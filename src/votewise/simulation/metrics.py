@@ -11,6 +11,7 @@ def score(decisions: Ints, belief: Beliefs, gold: Ints, cost: Floats) -> dict[st
     """Every metric, as a fraction, over the items that have gold.
 
     `loss` is the mean cost an item, which is equation 1 of the paper for a cost [[0, 1], [k, 0]].
+    That is k * `misses` + `false_alarms`, where every class but the first counts as positive.
     """
     scored = gold != NO_LABEL
     decisions, belief, gold = decisions[scored], belief[scored], gold[scored]
@@ -21,6 +22,8 @@ def score(decisions: Ints, belief: Beliefs, gold: Ints, cost: Floats) -> dict[st
         "f1": f_score(confusion, beta=1),
         "f3": f_score(confusion, beta=3),
         "loss": float((confusion * cost).sum() / len(gold)),
+        "misses": float(confusion[1:, 0].sum() / len(gold)),
+        "false_alarms": float(confusion[0, 1:].sum() / len(gold)),
         "calibration_error": calibration_error(belief, gold),
         "expected_error": float(1 - belief[np.arange(len(gold)), decisions].mean()),
     }

@@ -1,7 +1,7 @@
 """The rules of an experiment: who answers, what is given for free, and how the budget is split."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +27,11 @@ class Protocol:
     """Whether decisions take the least expected cost, rather than the likeliest class."""
     parts: dict[str, Any] = field(default_factory=dict)
     """The campaign's parts, unless the user names others or `auto` brings its own."""
+
+    def completed(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that are not None, over the protocol's own parts."""
+        given = {name: value for name, value in settings.items() if value is not None}
+        return given if given.get("strategy", "auto") == "auto" else self.parts | given
 
     def seeds(self, dataset: Dataset) -> dict[int, Any]:
         """The first items of each class in the order of their text, with their gold."""

@@ -22,6 +22,13 @@ _CRISIS_TERMS = (
 class TermsNotAcceptedError(InputError):
     """The dataset is only downloaded for a user who accepts its terms."""
 
+    def __init__(self, name: str, terms: str) -> None:
+        super().__init__(
+            f"{name} is not downloaded until you accept its terms. {terms} "
+            "To accept them, add --accept-terms (in Python, accept_terms=True)."
+        )
+        self.terms = terms
+
 
 @dataclass(frozen=True)
 class Published:
@@ -46,10 +53,7 @@ class Published:
 
     def fetch(self, accept_terms: bool = False) -> Path:
         if self.restricted and not (accept_terms or (data_folder() / self.file).exists()):
-            raise TermsNotAcceptedError(
-                f"{self.name} is not downloaded until you accept its terms. {self.terms} "
-                "To accept them, add --accept-terms (in Python, accept_terms=True)."
-            )
+            raise TermsNotAcceptedError(self.name, self.terms)
         return download(f"{_PAPER_FOLDER}/{self.file}", self.file, self.sha256)
 
 

@@ -1,6 +1,6 @@
 """One simulated campaign: a crowd answers what the loop asks, and gold scores the decisions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,10 +92,7 @@ def buy(campaign: Engine, crowd: Crowd, wanted: int) -> tuple[list[tuple[Any, ..
 
 
 def _campaign(dataset: Dataset, rules: Protocol, **settings: Any) -> Engine:
-    settings = {name: value for name, value in settings.items() if value is not None}
-    if settings.get("strategy", "auto") != "auto":
-        settings = rules.parts | settings
-    settings |= {"classes": dataset.classes, "expiry": None}
+    settings = rules.completed(settings) | {"classes": dataset.classes, "expiry": None}
     if isinstance(settings.get("features"), str | None):
         settings["features"] = dataset.features(str(Spec.of(**settings).features))
     campaign = Engine(range(len(dataset)), **settings)
@@ -104,16 +101,17 @@ def _campaign(dataset: Dataset, rules: Protocol, **settings: Any) -> Engine:
     return campaign
 
 
-def _scores(campaign: Engine, dataset: Dataset, rules: Protocol) -> list[dict[str, Any]]:
+def beliefs(campaign: Engine) -> dict[str, Beliefs]:
+    """What the classifier believes alone ("ml"), and what it does with the votes ("hybrid")."""
+    view = campaign.view()
+    alone = view.joint.prior if campaign.spec.decider == "joint" else view.proba
+    return {"ml": alone, "hybrid": belief_of(view, campaign.spec)}
+
+
+def _scores(campaign: Engine, dataset: Dataset, rules: Protocol) -> Iterator[dict[str, Any]]:
     view = campaign.view()
     cost = view.problem.cost
-
-    def scored(belief: Beliefs) -> dict[str, Any]:
+    for name, belief in beliefs(campaign).items():
         decisions = decide(belief, cost) if rules.weighs_costs else belief.argmax(axis=1)
-        return {"training_size": len(view.labelled)} | score(decisions, belief, dataset.gold, cost)
-
-    alone = view.joint.prior if campaign.spec.decider == "joint" else view.proba
-    return [
-        {"decisions": "ml"} | scored(alone),
-        {"decisions": "hybrid"} | scored(belief_of(view, campaign.spec)),
-    ]
+        about = {"decisions": name, "training_size": len(view.labelled)}
+        yield about | score(decisions, belief, dataset.gold, cost)

@@ -1,8 +1,8 @@
 """The random forest of 100 trees that section 3.3 of the paper describes."""
 
-from sklearn.ensemble import RandomForestClassifier
+from votewise.models.classifiers._balanced_forest import BalancedForest
 
 
-def build(trees: int = 100) -> RandomForestClassifier:
+def build(trees: int = 100) -> BalancedForest:
     # The paper's "balanced" did not then affect the bootstraps, as it now does in scikit-learn.
-    return RandomForestClassifier(trees, class_weight="balanced_subsample", random_state=2020)
+    return BalancedForest(trees, random_state=2020)
