@@ -56,24 +56,18 @@ def newton_ridge(view: View, rng: np.random.Generator) -> tuple[Ridge, Ints]:
 
 
 class Influence:
-    """How far a label on one item moves the logits of a sample of the pool, per unit of surprise.
-
-    The surprise is the one-hot label minus the classifier's belief about that item.
-    """
+    """How each item's logits are tied to those of a sample of the pool, given the labels."""
 
     def __init__(self, view: View, rng: np.random.Generator) -> None:
-        self._view = view
-        self._ridge, _ = newton_ridge(view, rng)
+        self.ridge, _ = newton_ridge(view, rng)
         self.reference = reference_items(view)
-        self._projected = self._ridge.project(self.reference)
+        self.projected_reference = self.ridge.project(self.reference)
 
-    def of(self, items: Ints) -> tuple[Floats, Floats]:
-        """The moves, shape (items, reference items), and the share of its variance left to each."""
-        ridge = self._ridge
-        projected = ridge.project(items)
-        covariance = ridge.kernel.between(self.reference, items).T - projected.T @ self._projected
+    def of(self, items: Ints) -> tuple[Floats, Floats, Floats]:
+        """The items' covariance with the sample (a row each), their variance and projection."""
+        projected = self.ridge.project(items)
+        explained = projected.T @ self.projected_reference
+        covariance = self.ridge.kernel.between(self.reference, items).T - explained
         # Otherwise the few items that happen to be in the sample would gain from themselves.
         covariance[items[:, None] == self.reference] = 0
-        information = curvature(softened(self._view.proba[items]))
-        left = 1 / (1 + information * ridge.variance(items, projected))
-        return covariance * left[:, None], left
+        return covariance, self.ridge.variance(items, projected), projected

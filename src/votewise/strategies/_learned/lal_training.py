@@ -95,9 +95,8 @@ def monte_carlo(iterative: bool, tasks: int, rng: np.random.Generator) -> tuple[
 
 
 def fit_regressor(states: Floats, gains: Floats) -> Regressor:
-    forest = RandomForestRegressor(
-        20, max_depth=10, min_samples_leaf=30, max_features=0.6, random_state=0
-    )
+    # Gains are noisy, and smaller leaves only memorise the tasks.
+    forest = RandomForestRegressor(30, min_samples_leaf=0.02, max_features=0.6, random_state=0)
     return Regressor.of(forest.fit(states, gains))
 
 
