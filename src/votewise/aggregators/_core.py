@@ -20,8 +20,12 @@ MAX_ITER = 300
 TOL = 1e-4
 """A fit has converged when a sweep moves no probability by this much."""
 
+_LONGEST_PRODUCT = 16
+"""So many likelihoods, each at least one over the votes, can be multiplied without underflow."""
+_MANY_VOTES, _FEW_COLUMNS = 50_000, 12
+
 Model: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]
-"""From the counts and the belief, each cell's log likelihood and each class's log share."""
+"""From the counts and the belief, each cell's likelihood and each class's share."""
 
 compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
@@ -35,6 +39,7 @@ class Crowd:
         if known is not None:
             self.known[:] = known
         self.log_prior = np.empty((0, self.k)) if prior is None else log_prior(prior)
+        self._prior = np.exp(self.log_prior)
         self.teaches = (votes.per_item > 1) | (self.known != NO_LABEL) | (prior is not None)
         """The items that show how good a worker is. A lone vote could only confirm itself."""
 
@@ -42,12 +47,13 @@ class Crowd:
         uses = np.bincount(pairs, minlength=votes.n_workers * self.k)
         used = np.flatnonzero(uses)
         self.cell_worker, self.cell_label = np.divmod(used, self.k)
-        self.start = np.append(0, np.cumsum(votes.per_item))
+        self.start = np.append(0, np.cumsum(votes.per_item)).astype(np.uint32)
         """The votes on item `i` are `cell[start[i]:start[i + 1]]`."""
         numbers = (np.cumsum(uses > 0) - 1).astype(np.uint32)
         self.cell = _group(votes.item, numbers[pairs], self.start)
         self.is_right = self.cell_label[:, None] == np.arange(self.k)
         """Whether each cell's label is right, under each true class."""
+        self._right = np.flatnonzero(self.is_right)
 
     def vote_shares(self) -> Beliefs:
         """Where every fit starts: each item's shares of the votes, or zeros if it has none."""
@@ -58,6 +64,16 @@ class Crowd:
         """How many votes of each cell fall on items of each class."""
         return _scatter(self.start, self.cell, self.teaches, belief, len(self.cell_worker))
 
+    def right_and_all(self, counts: Floats) -> tuple[Floats, Floats]:
+        """Each cell's count under the class that it names, and under any."""
+        return counts.take(self._right), counts @ np.ones(self.k)
+
+    def confusion(self, knows: Floats, guesses: Floats) -> Floats:
+        """The table when each cell's label is either known to be the truth, or guessed."""
+        table = guesses.repeat(self.k)
+        table[self._right] += knows
+        return table.reshape(-1, self.k)
+
     def by_worker(self, table: Floats) -> Floats:
         """Add up the cells of each worker."""
         return _add_rows(self.cell_worker, table, self.votes.n_workers)
@@ -67,18 +83,22 @@ class Crowd:
         return _gather(self.start, self.cell, table)
 
     def sweep(
-        self, log_table: Floats, log_shares: Floats, belief: Floats, classes: Ints
+        self, table: Floats, shares: Floats, belief: Floats, classes: Ints
     ) -> tuple[Floats, float]:
         """Update `belief` in place; return the new counts, and the most that a probability moved.
 
         `classes` is the class of each column: a model may split a class into subtypes.
         """
-        items = self.start, self.cell, self.teaches, self.log_prior, self.known
-        return _sweep(*items, log_table, log_shares, belief, classes)
+        items = self.start, self.cell, self.teaches, self._prior, self.known
+        # A tuple's length is part of its type, so the loops over the columns are compiled unrolled.
+        # That saves a third, but takes a second for each new width, which only many votes repay.
+        unroll = len(self.cell) >= _MANY_VOTES and len(classes) <= _FEW_COLUMNS
+        columns = tuple(classes.tolist()) if unroll else classes
+        return _sweep(*items, table, shares, belief, columns)
 
-    def log_shares(self, shares: Floats) -> Floats:
+    def shares(self, weights: Floats) -> Floats:
         """The class shares as evidence, unless a classifier's prior already holds them."""
-        return np.log(shares / shares.sum()) if self.prior is None else np.zeros(self.k)
+        return weights / weights.sum() if self.prior is None else np.ones(self.k)
 
     def iterate(
         self, model: Model, belief: Floats, classes: Ints, max_iter: int, tol: float
@@ -145,41 +165,56 @@ def _sweep(
     start: Ints,
     cell: Ints,
     teaches: Bools,
-    log_prior: Floats,
+    prior: Floats,
     known: Ints,
-    log_table: Floats,
-    log_shares: Floats,
+    table: Floats,
+    shares: Floats,
     belief: Floats,
-    classes: Ints,
+    classes: Ints | tuple[int, ...],
 ) -> tuple[Floats, float]:
-    width = belief.shape[1]
-    counts, score, moved = np.zeros(log_table.shape), np.empty(width), 0.0
+    width = len(classes)
+    counts, score, moved = np.zeros(table.shape), np.empty(width), 0.0
     for item in range(len(belief)):
+        first, last = start[item], start[item + 1]
         for column in range(width):
-            score[column] = log_shares[column]
-        for vote in range(start[item], start[item + 1]):
+            score[column] = shares[column]
+        if len(prior) or known[item] != NO_LABEL:
             for column in range(width):
-                score[column] += log_table[cell[vote], column]
-        if len(log_prior):
-            for column in range(width):
-                score[column] += log_prior[item, classes[column]]
-        if known[item] != NO_LABEL:
-            for column in range(width):
-                if classes[column] != known[item]:
-                    score[column] = -np.inf
-        top, total = -np.inf, 0.0
+                if known[item] == NO_LABEL:
+                    score[column] *= prior[item, classes[column]]
+                elif classes[column] != known[item]:
+                    score[column] = 0
+        if last - first <= _LONGEST_PRODUCT:
+            for vote in range(first, last):
+                for column in range(width):
+                    score[column] *= table[cell[vote], column]
+        else:
+            _long_product(score, table, cell[first:last])
+        total = 0.0
         for column in range(width):
-            top = max(top, score[column])
-        for column in range(width):
-            score[column] = np.exp(score[column] - top)
             total += score[column]
+        scale = 1 / total
         for column in range(width):
-            score[column] /= total
+            score[column] *= scale
             moved = max(moved, abs(score[column] - belief[item, column]))
             belief[item, column] = score[column]
-        if not teaches[item]:
-            continue
-        for vote in range(start[item], start[item + 1]):
-            for column in range(width):
-                counts[cell[vote], column] += score[column]
+        if teaches[item]:
+            for vote in range(first, last):
+                for column in range(width):
+                    counts[cell[vote], column] += score[column]
     return counts, moved
+
+
+@compiled
+def _long_product(score: Floats, table: Floats, cells: Ints) -> None:
+    """Multiply `score` by rows of the table, up to a common factor, with no underflow."""
+    logs, top = np.zeros(len(score)), -np.inf
+    for column in range(len(score)):
+        for vote in range(len(cells)):
+            score[column] *= table[cells[vote], column]
+            if vote % _LONGEST_PRODUCT == _LONGEST_PRODUCT - 1 or vote == len(cells) - 1:
+                logs[column] += np.log(score[column])
+                score[column] = 1
+        top = max(top, logs[column])
+    for column in range(len(score)):
+        score[column] = np.exp(logs[column] - top)

@@ -19,12 +19,12 @@ class Dirichlets:
         self._in_row = _HIT + _MISS * (crowd.k - 1)
         self._anchor = 1 + crowd.vote_shares().sum(axis=0)
 
-    def log_confusion(self, counts: Floats, classes: Ints) -> Floats:
+    def confusion(self, counts: Floats, classes: Ints) -> Floats:
         seen = digamma(self._crowd.by_worker(counts) + self._in_row)
-        return digamma(counts + self._in_cell[:, classes]) - seen[self._crowd.cell_worker]
+        return np.exp(digamma(counts + self._in_cell[:, classes]) - seen[self._crowd.cell_worker])
 
-    def log_shares(self, items: Floats) -> Floats:
-        return self._crowd.log_shares(np.exp(digamma(self._anchor + items)))
+    def shares(self, items: Floats) -> Floats:
+        return self._crowd.shares(np.exp(digamma(self._anchor + items)))
 
     def log_evidence(self, counts: Floats, classes: Ints, items: Floats) -> float:
         """Of these counts of votes and of items, up to a constant, with the parameters gone."""

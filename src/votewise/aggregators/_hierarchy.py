@@ -35,12 +35,12 @@ def fit_hierarchy(crowd: Crowd, max_iter: int, tol: float) -> Beliefs:
         rows = _ROW_PRIOR * expected.confusion(counts[:, :k] + counts[:, k:])[:, classes]
         # The half undoes the digamma's discount, which would punish small counts twice.
         seen = digamma(crowd.by_worker(counts) + _ROW_PRIOR + k / 2)
-        log_table = digamma(counts + rows + 0.5) - seen[worker]
+        table = np.exp(digamma(counts + rows + 0.5) - seen[worker])
         sizes = (crowd.teaches @ belief).reshape(2, k) + 1
         # Shares that were wholly free would drift with the crowd's bias.
         fitted = count_classes(belief)
-        log_shares = crowd.log_shares(fitted / fitted.sum() + voted / voted.sum())
-        return log_table, (log_shares + np.log(sizes / sizes.sum(axis=0))).ravel()
+        by_class = crowd.shares(fitted / fitted.sum() + voted / voted.sum())
+        return table, (by_class * sizes / sizes.sum(axis=0)).ravel()
 
     clear = shares * (0.02 + 0.96 * shares)
     belief = np.hstack([clear, shares - clear])
@@ -59,7 +59,7 @@ class _Expectation:
     def confusion(self, counts: Floats) -> Floats:
         """What skill and habit alone predict for each cell and true class."""
         crowd, worker = self._crowd, self._crowd.cell_worker
-        given, right = counts.sum(axis=1), counts[crowd.is_right]
+        right, given = crowd.right_and_all(counts)
         knew = right * self._skill[worker] / (self._skill[worker] + self._guessing())
         all_given, all_knew = crowd.by_worker(np.column_stack([given, knew])).T
         say = 1 / (1 + all_given / _FULL_SAY)
@@ -68,7 +68,7 @@ class _Expectation:
         guesses = np.bincount(crowd.cell_label, (given - knew) * say[worker], crowd.k) + 1
         # Half even, or a rare class would seem never to be guessed, and one vote would prove it.
         self._habit = (guesses / guesses.sum() + 1 / crowd.k) / 2
-        return self._guessing()[:, None] + self._skill[worker, None] * crowd.is_right
+        return crowd.confusion(self._skill[worker], self._guessing())
 
     def _guessing(self) -> Floats:
         return (1 - self._skill[self._crowd.cell_worker]) * self._habit[self._crowd.cell_label]

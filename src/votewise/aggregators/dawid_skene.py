@@ -4,8 +4,6 @@ Two departures keep it sane on few votes and fade on many: each row of a matrix 
 little of the crowd's usual confusion, and items with one or two votes anchor the class shares.
 """
 
-import numpy as np
-
 from votewise.aggregators._anchors import class_counter, usual_confusion
 from votewise.aggregators._core import MAX_ITER, TOL, Crowd
 from votewise.core.arrays import Beliefs, Floats, Ints
@@ -29,6 +27,6 @@ def fuse(
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
         seen = crowd.by_worker(counts)[crowd.cell_worker]
         confusion = (counts + usual) / (seen + _PRIOR_VOTES)
-        return np.log(confusion), crowd.log_shares(count_classes(belief))
+        return confusion, crowd.shares(count_classes(belief))
 
     return crowd.fit(model, max_iter, tol)

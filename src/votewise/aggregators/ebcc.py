@@ -70,6 +70,7 @@ class _Fit:
 
     def _model(self, counts: Floats, belief: Floats) -> tuple[Floats, Floats]:
         sizes, totals = self._sizes(belief)
-        by_class = self.priors.log_shares(totals) - digamma(totals + _SUBTYPE_PRIOR * _SUBTYPES)
-        log_shares = by_class[self.classes] + digamma(sizes + _SUBTYPE_PRIOR)
-        return self.priors.log_confusion(counts, self.classes), log_shares
+        of_class = digamma(totals + _SUBTYPE_PRIOR * _SUBTYPES)[self.classes]
+        mix = np.exp(digamma(sizes + _SUBTYPE_PRIOR) - of_class)
+        shares = self.priors.shares(totals)[self.classes] * mix
+        return self.priors.confusion(counts, self.classes), shares

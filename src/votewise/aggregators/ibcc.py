@@ -23,6 +23,6 @@ def fuse(
     priors, classes = Dirichlets(crowd), np.arange(crowd.k)
 
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
-        return priors.log_confusion(counts, classes), priors.log_shares(crowd.teaches @ belief)
+        return priors.confusion(counts, classes), priors.shares(crowd.teaches @ belief)
 
     return crowd.fit(model, max_iter, tol)

@@ -32,8 +32,9 @@ def fit_mace(crowd: Crowd, max_iter: int, tol: float) -> Beliefs:
     earned = np.full(len(worker), k / (k + 1))
 
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
-        knew = earned * counts[crowd.is_right]
-        guessed = counts.sum(axis=1) - knew
+        right, given = crowd.right_and_all(counts)
+        knew = earned * right
+        guessed = given - knew
         all_knew, all_guessed = crowd.by_worker(np.column_stack([knew, guessed])).T
         log_total = digamma(all_knew + all_guessed + 2 * _COMPETENCE_PRIOR)
         knows = np.exp(digamma(all_knew + _COMPETENCE_PRIOR) - log_total)[worker]
@@ -41,6 +42,6 @@ def fit_mace(crowd: Crowd, max_iter: int, tol: float) -> Beliefs:
         log_guesses -= digamma(all_guessed + k * _HABIT_PRIOR)
         guesses = np.exp(log_guesses[worker] + digamma(guessed + _HABIT_PRIOR))
         earned[:] = knows / (knows + guesses)
-        return np.log(guesses[:, None] + knows[:, None] * crowd.is_right), np.zeros(k)
+        return crowd.confusion(knows, guesses), np.ones(k)
 
     return crowd.fit(model, max_iter, tol)

@@ -28,10 +28,9 @@ def fuse(
     usual = crowd_accuracy(votes, known)
 
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
-        right = crowd.by_worker(counts * crowd.is_right).sum(axis=1)
-        seen = crowd.by_worker(counts).sum(axis=1)
+        right, seen = crowd.by_worker(np.column_stack(crowd.right_and_all(counts))).T
         accuracy = ((right + _PRIOR_VOTES * usual) / (seen + _PRIOR_VOTES))[crowd.cell_worker, None]
         confusion = np.where(crowd.is_right, accuracy, (1 - accuracy) / max(crowd.k - 1, 1))
-        return np.log(confusion), crowd.log_shares(count_classes(belief))
+        return confusion, crowd.shares(count_classes(belief))
 
     return crowd.fit(model, max_iter, tol)

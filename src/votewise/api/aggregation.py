@@ -114,13 +114,15 @@ class Aggregation:
             chosen[self._unknowable] = NO_LABEL
             names = names.convert_dtypes(convert_string=False)
         columns = {
-            "item": self._ballots.items.array,
+            "item": self._ballots.items.array.copy(),
             "label": names.array.take(chosen, allow_fill=bool(len(self._unknowable))),
             "confidence": confidence,
-            "votes": self._votes.per_item,
+            "votes": self._votes.per_item.copy(),
         }
-        columns |= {f"p_{name}": belief[:, number] for number, name in enumerate(self.classes)}
-        return pd.DataFrame(columns)
+        columns |= {
+            f"p_{name}": belief[:, number].copy() for number, name in enumerate(self.classes)
+        }
+        return pd.DataFrame(columns, copy=False)
 
     def doubtful(self, n: int | None = None) -> pd.DataFrame:
         """The items most worth another vote, best first; `gain` is the errors that it saves."""

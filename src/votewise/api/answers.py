@@ -47,7 +47,7 @@ def number_answers(
         first_rows = 1 + np.searchsorted(np.maximum.accumulate(rows), np.arange(len(values)))
         unpacked = as_labels(pd.Series(list(values), first_rows, dtype=object))
         answers = ["" if pd.isna(answer) else answer for answer in unpacked]
-    classes = declared or _found(answers, np.bincount(rows + 1)[1:], gold, unsure)
+    classes = declared or _found(answers, _uses(rows, answers), gold, unsure)
     numbers = {"": BLANK} | ({} if unsure is None else {label_key(unsure): UNSURE})
     numbers |= {label_key(name): number for number, name in enumerate(classes)}
     for place, answer in enumerate(answers):
@@ -59,6 +59,13 @@ def number_answers(
             )
     new = np.array([numbers[label_key(answer)] for answer in answers], int)
     return Answers(renumbered(rows, new), list(classes))
+
+
+def _uses(rows: Ints, answers: list[Any]) -> Ints:
+    """How often each answer was given. That matters only if a class has several spellings."""
+    if len(set(map(label_key, answers))) == len(answers):
+        return np.ones(len(answers), int)
+    return np.bincount(rows + 1)[1:]
 
 
 def _found(answers: list[Any], uses: Ints, gold: Sequence[Any], unsure: str | None) -> list[Any]:

@@ -1,6 +1,7 @@
 """A table of votes as integer arrays, the same whatever the order of its rows."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,10 +59,13 @@ def count_ballots(
     """
     if table.empty:
         raise InputError("The table of votes is empty.")
-    label, names = number_answers(table["label"], classes, gold_labels, unsure, locate)
+    # The items take as long to number as the rest together, and Arrow releases the GIL.
+    with ThreadPoolExecutor(1) as beside:
+        numbering = beside.submit(number_ids, table["item"])
+        label, names = number_answers(table["label"], classes, gold_labels, unsure, locate)
+        (worker, workers), (item, items) = number_ids(table["worker"]), numbering.result()
     if not names:
         raise InputError("The table holds no votes: every answer is blank or unsure.")
-    (item, items), (worker, workers) = number_ids(table["item"]), number_ids(table["worker"])
     answered = label != BLANK
     for role, numbers in (("item", item), ("worker", worker)):
         if (missing := answered & (numbers == BLANK)).any():
@@ -100,8 +104,9 @@ def check_size(rows: int, noun: str, classes: int) -> None:
 
 def _once_each(rows: Votes) -> tuple[Votes, int]:
     """The votes in order, one a worker and item, and how many repeats disagreed with theirs."""
-    label_bits, worker_bits = rows.n_classes.bit_length(), rows.n_workers.bit_length()
-    keys = rows.item.astype(np.int64)
+    label_bits, worker_bits = (rows.n_classes - 1).bit_length(), (rows.n_workers - 1).bit_length()
+    narrow = rows.n_items << (worker_bits + label_bits) < 2**31
+    keys = rows.item.astype(np.int32 if narrow else np.int64)
     for bits, numbers in ((worker_bits, rows.worker), (label_bits, rows.label)):
         keys <<= bits
         keys |= numbers
@@ -118,7 +123,7 @@ def _once_each(rows: Votes) -> tuple[Votes, int]:
 
     columns = []
     for bits in (label_bits, worker_bits):
-        columns.append(keys.astype(np.int32) & ((1 << bits) - 1))
+        columns.append((keys & ((1 << bits) - 1)).astype(np.int32, copy=False))
         keys >>= bits
     label, worker = columns
     return Votes(keys, worker, label, rows.n_items, rows.n_workers, rows.n_classes), conflicting
@@ -129,7 +134,7 @@ def _usual_answers(keys: Ints, label_bits: int) -> tuple[Ints, int]:
     answers, places, uses = np.unique(keys, return_index=True, return_counts=True)
     pairs = answers >> label_bits
     # Rows have no order to go by, and the lowest class number would be a bias: ties fall by a hash.
-    lots = pd.util.hash_array(answers)
+    lots = pd.util.hash_array(answers.astype(np.int64))
     ranked = np.lexsort((lots, -uses, pairs))
     winners = ranked[np.append(True, np.diff(pairs[ranked]) != 0)]
     return places[winners], int(len(keys) - uses[winners].sum())

@@ -96,11 +96,22 @@ def _natural_order(keys: pd.Index) -> Ints:
         return np.zeros(0, int)
     ends = pc.min_max(text).as_py().values()
     stem = os.path.commonprefix(list(ends)).rstrip("0123456789")  # noqa: RUF071 - not paths
-    tails = pc.binary_slice(text.cast(pa.large_binary()), len(stem.encode()), 2**30).cast(text.type)
+    tails = pc.binary_slice(text.cast(pa.large_binary()), len(stem.encode()), 2**30)
+    tails = tails.cast(options=pc.CastOptions(text.type, allow_invalid_utf8=True))
     lengths = pc.binary_length(tails).to_numpy()
     if lengths.max() <= _LONGEST_NUMBER and pc.all(pc.ascii_is_decimal(tails)).as_py():
         # The length tells 007 from 7.
         return np.argsort(tails.cast(pa.int64()).to_numpy() * (_LONGEST_NUMBER + 1) + lengths)
-    order = pc.sort_indices(text).to_numpy().astype(np.int64)
+    order = _alphabetical(tails)
     blank = pc.or_(pc.utf8_is_space(text), pc.equal(text, "")).to_numpy()
     return order[~blank[order]]
+
+
+def _alphabetical(text: pa.ChunkedArray) -> Ints:
+    """Numbers sort several times faster than text, so the first eight bytes are tried as one."""
+    heads = pc.binary_slice(pc.ascii_rpad(text, 8, "\0").cast(pa.large_binary()), 0, 8)
+    numbers = np.frombuffer(heads.combine_chunks().buffers()[2], ">u8", len(text)).astype(np.uint64)
+    order = np.argsort(numbers)
+    if np.diff(numbers[order]).all():
+        return order
+    return pc.sort_indices(text).to_numpy().astype(np.int64)
