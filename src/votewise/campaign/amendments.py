@@ -1,6 +1,5 @@
 """The changes that a project makes to a campaign as it goes."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from math import ceil
 from typing import Any
@@ -14,9 +13,7 @@ from votewise.campaign.spec import OWN_FEATURES, Spec
 from votewise.campaign.state import State
 from votewise.core.arrays import NO_LABEL
 from votewise.core.errors import InputError
-from votewise.core.frames import as_frame, is_table
 from votewise.core.problem import Source
-from votewise.core.spelling import label_key
 
 
 class Amendments:
@@ -68,7 +65,7 @@ class Amendments:
         They train the classifier, measure the workers and stand as decisions; None withdraws one.
         Only with `control` are their items asked about, as control questions.
         """
-        pairs = _pairs(labels)
+        pairs = checks.labelled_pairs(labels)
         with self.journal.writing() as state:
             classes = [NO_LABEL if pd.isna(c) else state.spec.class_number(c) for _, c in pairs]
             items = [state.items.number(item) for item, _ in pairs]
@@ -77,8 +74,7 @@ class Amendments:
     def correct(self, item: Any, worker: Any, label: Any) -> None:
         """Replace the answer of a stored vote, at no cost."""
         with self.journal.writing() as state:
-            answer = state.spec.answers.get(label_key(label))
-            answer = state.spec.class_number(label) if answer is None else answer
+            answer = state.spec.answer_number(label)
             voted_on, voter = _stored_vote(state, item, worker, "correct")
             self.journal.write("corrected", item=voted_on, worker=voter, label=answer)
 
@@ -131,15 +127,3 @@ def _stored_vote(state: State, item: Any, worker: Any, verb: str) -> tuple[int, 
     if voter not in state.answers.get(voted_on, {}):
         raise InputError(f"Worker {worker!r} has no vote on item {item!r} to {verb}.")
     return voted_on, voter
-
-
-def _pairs(labels: Any) -> list[tuple[Any, Any]]:
-    if isinstance(labels, Mapping | pd.Series):
-        return list(labels.items())
-    if not is_table(labels):
-        return list(labels)
-    table = as_frame(labels)
-    column = next((name for name in ("label", "gold") if name in table), None)
-    if "item" not in table or column is None:
-        raise InputError(f"Known labels need the columns item and label, not {list(table)}.")
-    return list(zip(table["item"].tolist(), table[column].tolist(), strict=True))

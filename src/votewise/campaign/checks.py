@@ -1,12 +1,15 @@
-"""Checks on the numbers that callers pass."""
+"""Checks on the values that callers pass."""
 
 import math
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from votewise.core.errors import InputError
+from votewise.core.frames import as_frame, is_table
 
 
 def plain(value: Any) -> Any:
@@ -29,3 +32,23 @@ def amount(name: str, value: Any, most: float = math.inf) -> float:
         bounds = "of at least 0" if most == math.inf else f"from 0 to {most:g}"
         raise InputError(f"{name} must be a number {bounds}, not {value!r}.")
     return plain(value) if isinstance(value, Integral) else float(value)
+
+
+def labelled_pairs(labels: Any) -> list[tuple[Any, Any]]:
+    """(item, label) pairs from such pairs, a mapping, or a table of the two."""
+    if isinstance(labels, Mapping | pd.Series) and not _has_columns(labels):
+        return list(labels.items())
+    if not is_table(labels):
+        pairs = list(labels)
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+            raise InputError("Labels must be a mapping, (item, label) pairs, or a table.")
+        return pairs
+    table = as_frame(labels)
+    column = next((name for name in ("label", "gold") if name in table), None)
+    if "item" not in table or column is None:
+        raise InputError(f"Labels need the columns item and label, not {list(table)}.")
+    return list(zip(table["item"].tolist(), table[column].tolist(), strict=True))
+
+
+def _has_columns(labels: Any) -> bool:
+    return pd.api.types.is_list_like(labels.get("item"))

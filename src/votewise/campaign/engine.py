@@ -9,6 +9,7 @@ import pandas as pd
 
 from votewise.campaign import parts, pool, results
 from votewise.campaign.amendments import Amendments
+from votewise.campaign.audit.auditing import Auditing
 from votewise.campaign.checks import amount, whole_number
 from votewise.campaign.intake import row_number, screen
 from votewise.campaign.journal import Journal
@@ -25,7 +26,7 @@ from votewise.core.view import View
 from votewise.models.feature_set import FeatureSet
 
 
-class Engine(Amendments):
+class Engine(Amendments, Auditing):
     """A campaign over frames and any ledger. `votewise.Campaign` adds paths and databases."""
 
     def __init__(self, items: Any, *, features: Any = None, **settings: Any) -> None:

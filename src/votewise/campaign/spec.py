@@ -76,6 +76,11 @@ class Spec:
             raise unknown_name("class", label, map(str, self.classes))
         return number
 
+    def answer_number(self, answer: Any) -> int:
+        """As `class_number`, but "can't tell" is allowed."""
+        number = self.answers.get(label_key(answer))
+        return self.class_number(answer) if number is None else number
+
     def source_number(self, name: str) -> int:
         names = [source.name for source in self.sources]
         if name not in names:

@@ -56,6 +56,8 @@ class State:
         self.length = 0
         self.evidence = 0
         """Changes whenever a model would have to be refitted."""
+        self.last_evidence = 0
+        """The number of the entry that last changed it."""
 
         self.budget = Budget(exact(spec.budget))
         self.prices = [exact(source.price) for source in spec.sources]
@@ -83,10 +85,13 @@ class State:
         self.records: defaultdict[str, list[Entry]] = defaultdict(list)
 
     def apply(self, entry: Entry) -> None:
+        evidence = self.evidence
         if handler := getattr(self, f"_on_{entry.kind}", None):
             handler(entry, **entry.data)
         else:
             self.records[entry.kind].append(entry)
+        if self.evidence != evidence:
+            self.last_evidence = self.length
         self.length += 1
 
     def orders_for(self, item: int) -> list[Order]:

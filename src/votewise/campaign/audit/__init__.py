@@ -1,0 +1,1 @@
+"""Checking decisions against a trusted person's labels on a random sample."""
