@@ -150,7 +150,7 @@ def _text_columns(table: pd.DataFrame) -> list[str]:
     """The column named text; or else those that hold prose; or else one with a usual name."""
     if found := columns_for(table, "text", None, TEXT[:1]) or _prose_columns(table):
         return found
-    alone = table.shape[1] == 1 and table.iloc[:, 0].astype("str").str.contains(" ").any()
+    alone = table.shape[1] == 1 and table.iloc[:, 0].astype("str").str.contains(" ").mean() > 0.5
     return list(table.columns) if alone else usual(table.columns, TEXT)
 
 

@@ -38,7 +38,7 @@ def composed(cells: pd.Series) -> pd.Series:
 
 def respelled(codes: Any, spellings: pd.Series) -> pd.Categorical:
     """The cells `spellings[codes]`, where some spellings may be the same, or blank."""
-    merged, distinct = pd.factorize(spellings.mask(spellings == "").astype("str"))
+    merged, distinct = pd.factorize(spellings.mask(spellings == ""))
     return pd.Categorical.from_codes(np.append(merged, -1).astype(np.int32)[codes], distinct)
 
 

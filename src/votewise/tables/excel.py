@@ -32,10 +32,8 @@ def read_workbook(
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None and not (names := named(book.sheet_names, sheet)):
             raise InputError(f"There is no sheet {sheet!r}, only {listing(book.sheet_names)}.")
-        tables = {
-            name: _table(book.get_sheet_by_name(name).to_python(skip_empty_area=False), header)
-            for name in names
-        }
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+        tables = {one.name: _table(one.to_python(skip_empty_area=False), header) for one in sheets}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"The file cannot be opened as a workbook ({error}). Save it again, with no password."

@@ -48,19 +48,18 @@ def usual_names(cells: Iterable[str]) -> int:
 
 def under_header(grid: pd.DataFrame, top: int | None) -> pd.DataFrame:
     """The rows below the header, under its names. A column with no name goes by its number."""
-    header = grid.iloc[top].fillna("").str.strip().tolist() if top is not None else []
-    table = grid.iloc[0 if top is None else top + 1 :]
-    names = header or [""] * grid.shape[1]
-    wanted = [bool(name) or table.iloc[:, at].notna().any() for at, name in enumerate(names)]
-    table = table.set_axis(distinct_names(names), axis=1).loc[:, wanted]
-    if table.empty:
-        return table
-    idle = _rows_like(table, [""] * table.shape[1])
+    header = [""] * grid.shape[1] if top is None else grid.iloc[top].fillna("").tolist()
+    table = grid.iloc[0 if top is None else top + 1 :].set_axis(distinct_names(header), axis=1)
+    idle = _rows_like(table, [""] * len(header))
     if sum(map(bool, header)) > 1:
         # Files that were joined end to end repeat their header.
-        idle |= _rows_like(table, [name for name, keep in zip(names, wanted, strict=True) if keep])
+        idle |= _rows_like(table, header)
     if idle.any():
         table = table[~idle]
+    in_use = [
+        bool(name.strip()) or table.iloc[:, at].notna().any() for at, name in enumerate(header)
+    ]
+    table = table.loc[:, in_use]
     while len(table) > 1 and table.shape[1] > 1 and _ends_in_footer(table):
         table = table.iloc[:-1]
     return table
@@ -88,7 +87,7 @@ def _rows_like(table: pd.DataFrame, cells: Sequence[str]) -> Bools:
     same = np.ones(len(table), dtype=bool)
     for (_, column), cell in zip(table.items(), cells, strict=True):
         suspects = column if same.all() else column[same]
-        same[same] = (suspects.fillna("").str.strip() == cell).to_numpy()
+        same[same] = suspects == cell if cell else suspects.isna() | suspects.str.isspace()
         if not same.any():
             break
     return same

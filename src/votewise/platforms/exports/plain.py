@@ -14,7 +14,6 @@ from votewise.platforms.columns import (
     LABEL,
     WORKER,
     columns_for,
-    joined,
     not_found,
     usual,
 )
@@ -29,6 +28,7 @@ from votewise.platforms.exports.wide import (
     answer_columns,
     could_hold_votes,
     is_bare_grid,
+    is_plainly_wide,
     unnamed_ids,
     wide_answers,
 )
@@ -56,8 +56,7 @@ def read_plain(table: pd.DataFrame, choices: Choices) -> Answers:
         raise not_found("label", table.columns)
     keys = workers or items or unnamed_ids(table, labels)
     labels = labels or answer_columns(table.drop(columns=keys))
-    repeated = keys and not by_worker and not as_text(joined(table, keys)).dropna().is_unique
-    if len(labels) < 2 or (repeated and choices.label is None):
+    if len(labels) < 2 or not (choices.label or by_worker or is_plainly_wide(table, keys, labels)):
         raise InputError(
             f"Cannot tell which of the columns {listing(table.columns)} hold the votes. Name them "
             "with --item, --worker and --label (item=, worker= and label= in Python). If each "

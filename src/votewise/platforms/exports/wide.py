@@ -44,6 +44,16 @@ def is_bare_grid(table: pd.DataFrame) -> bool:
     return table.isna().to_numpy().mean() > 0.5 or len(sharing_answers(table)) == len(answers)
 
 
+def is_plainly_wide(table: pd.DataFrame, ids: list[str], columns: list[str]) -> bool:
+    """Whether each row is one item, under a first row of workers' names rather than of votes."""
+    if ids and not as_text(joined(table, ids)).dropna().is_unique:
+        return False
+    if usual(ids, ITEM) or ids == ["1"]:
+        return True
+    answers = pd.concat([as_text(table[name].head(_SAMPLE_ROWS)) for name in columns]).dropna()
+    return not named(columns, *answers.unique())
+
+
 def unnamed_ids(table: pd.DataFrame, labels: list[str]) -> list[str]:
     """The first column, unless it holds answers too: then the rows are numbered."""
     first = table.columns[0]
