@@ -12,6 +12,8 @@ COMMANDS = [
     "demo",
     "simulate",
     "aggregate",
+    "run",
+    "serve",
     "list",
 ]
 

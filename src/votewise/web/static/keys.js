@@ -1,0 +1,26 @@
+const KEYS = "123456789abcdefghijklmnopqrstuvwxyz";
+
+/** What to type for each class. Classes such as 0 to 9 are their own keys. */
+export function keysFor(classes) {
+  if (classes.every((name) => /^[0-9a-z]$/i.test(name))) return classes.map((c) => c.toLowerCase());
+  if (classes.length <= KEYS.length) return [...KEYS.slice(0, classes.length)];
+  return classes.map((_, place) => `${place + 1}`.padStart(`${classes.length}`.length, "0"));
+}
+
+/** Run an action when its key, or its few keys in a row, are typed. */
+export function listen(actions) {
+  let typed = "";
+  addEventListener("keydown", (event) => {
+    // A key that is held down must not vote on items that nobody has read.
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target instanceof HTMLInputElement) return;
+    typed += event.key.toLowerCase();
+    if (actions.has(typed)) {
+      event.preventDefault();
+      actions.get(typed)();
+    }
+    if (!/^\d+$/.test(typed) || ![...actions.keys()].some((key) => key !== typed && key.startsWith(typed))) {
+      typed = "";
+    }
+  });
+}
