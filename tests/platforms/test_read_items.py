@@ -61,7 +61,7 @@ def test_options_name_the_id_and_join_texts(tmp_path):
     assert items.to_dict("list") == {
         "item": ["r1", "r2"],
         "item (2)": ["hat", "hat"],
-        "text": ["Red\n", "Blue\nWool"],
+        "text": ["Red", "Blue\nWool"],
     }
 
 

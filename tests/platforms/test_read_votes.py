@@ -91,6 +91,11 @@ def test_labels_have_one_spelling_and_ids_stay_as_typed(tmp_path):
         assert set(votes["worker"]) == {"NA", "None", "null", "w", "v"}
 
 
+def test_restyled_numbers_are_the_same_class(tmp_path):
+    content = "item,worker,label\na,w,-1\nb,w,\u22121\nc,w,-1.00E+00\n"
+    assert set(read_votes(saved(tmp_path, "v.csv", content))["label"]) == {"-1"}
+
+
 def test_padding_and_split_accents_make_no_new_id(tmp_path):
     content = "item,worker,label\na ,Jos\u00e9,x\na,Jose\u0301,x\n"
     assert rows(read_votes(saved(tmp_path, "v.csv", content))) == [("a", "José", "x")] * 2
@@ -165,6 +170,7 @@ def test_punctuation_in_a_label_is_no_list(tmp_path, answer):
         ("item,rater,coder,label\na,v,w,x\n", "'rater', 'coder'.*--worker"),
         ("item,person,label\n" + BODY, "'item', 'person', 'label'.*--worker"),
         ("doc,who,says\n" + BODY, "'doc', 'who', 'says'.*--item"),
+        ("a,yes,no\nb,no,no\nc,yes,yes\n", "--no-header"),
         ("1,1,0\n1,2,1\n2,1,1\n2,2,0\n", "--no-header"),
         ("item,ann,bob,cy\na,x,x,Y\nb,z,z,N\n", "'cy' shares few answers"),
         ("item,worker1,label1,worker2,label2\na,v,x,w,x\nb,w,y,v,y\n", "--label"),

@@ -51,7 +51,7 @@ def read_items(
         decimal_commas = has_decimal_commas(rest)
         for name, cells in table.items():
             if name in texts[:1]:
-                items["text"] = composed(as_text(joined(table, texts, "\n"))).fillna("")
+                items["text"] = composed(as_text(joined(table, texts, "\n"))).str.strip().fillna("")
             elif name in golds:
                 items["gold"] = pd.Series(as_labels(cells), table.index).astype("str")
             elif name not in ids + texts and cells.notna().any() and not _is_row_index(cells):

@@ -30,7 +30,7 @@ def as_labels(answers: pd.Series) -> pd.Categorical:
                 f"{str(distinct[code])[:80]!r}. Multi-label answers are not supported: give each "
                 "vote one class, or ask one yes-or-no question for each label."
             )
-    spellings = [unicodedata.normalize("NFC", pick[0].strip()) if pick else "" for pick in picks]
+    spellings = [_tidied(pick[0]) if pick else "" for pick in picks]
     counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
     return respelled(codes, _one_spelling(spellings, counts))
 
@@ -44,6 +44,15 @@ def _one_spelling(spellings: list[str], counts: Any) -> pd.Series:
         # A table with gaps turns 1 into 1.0 on its way through pandas.
         best.setdefault(key, key if re.fullmatch(r"[+-]?\d+", key) else spelling)
     return pd.Series([best[label_key(spelling)] for spelling in spellings], dtype="str")
+
+
+def _tidied(label: str) -> str:
+    label = unicodedata.normalize("NFC", label.strip())
+    # Spreadsheets and word processors restyle numbers: 2E+00, or a long minus sign.
+    number = label.replace("\u2212", "-")
+    if re.fullmatch(r"-?\d(\.\d+)?[Ee][+-]\d\d", number):
+        return id_key(float(number))
+    return number if re.fullmatch(r"-[\d.]+", number) else label
 
 
 def _flat(answer: Any) -> Any:

@@ -38,8 +38,8 @@ def decode(data: bytes, encoding: str | None) -> str:
 
     wanted = [encoding.lower()] if encoding else []
     result = UnicodeDammit(data, known_definite_encodings=wanted, user_encodings=_ENCODINGS)
-    accepted = wanted or [result.detector.sniffed_encoding, *_ENCODINGS]
-    used = [result.find_codec(name) for name in accepted if name]
+    accepted = wanted or [result.detector.sniffed_encoding or "utf-8", *_ENCODINGS]
+    used = [result.find_codec(name) for name in accepted]
     if result.original_encoding not in used or result.contains_replacement_characters:
         raise InputError(
             f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "

@@ -9,6 +9,7 @@ from votewise.core.spelling import label_key
 from votewise.platforms.columns import (
     CONTENT,
     GOLD,
+    ITEM,
     joined,
     usual,
 )
@@ -17,7 +18,7 @@ from votewise.platforms.exports.export import (
     stacked,
 )
 from votewise.tables.cells import as_ids, as_text
-from votewise.tables.names import listing
+from votewise.tables.names import listing, named
 
 _NO_VOTES = re.compile(
     r"\b(gold|truth|true|majority|consensus|final|agreement|mean|average|total|comments?|notes?|"

@@ -25,7 +25,7 @@ def _flatten(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
     several = column(table, "workflow_id").nunique() > 1
 
     def rows(row: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        subject = next(iter(json.loads(row.get("subject_data", "{}")).values()), {})
+        subject: Any = next(iter(json.loads(row.get("subject_data", "{}")).values()), {})
         prefix = f"task.{row['workflow_id']}/" if several else "task."
         answers = dict(_tasks(json.loads(row["annotations"])))
         yield row | fields("subject.", subject) | fields(prefix, answers)
