@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from votewise.api.aggregation import Aggregation, aggregate
     from votewise.api.campaign import Campaign
+    from votewise.api.running import run
     from votewise.campaign.receipt import Receipt, RefusedVotesError
     from votewise.campaign.requests import Batch, Request
     from votewise.core.errors import InputError, StorageError, VotewiseError
     from votewise.core.problem import Source
+    from votewise.platforms.label_studio.connector import LabelStudio
+    from votewise.platforms.language_model.connector import LanguageModel
     from votewise.platforms.votes import read_votes
     from votewise.simulation.study import simulate
 
@@ -19,6 +22,8 @@ _HOMES = {
     "Batch": "campaign.requests",
     "Campaign": "api.campaign",
     "InputError": "core.errors",
+    "LabelStudio": "platforms.label_studio.connector",
+    "LanguageModel": "platforms.language_model.connector",
     "Receipt": "campaign.receipt",
     "RefusedVotesError": "campaign.receipt",
     "Request": "campaign.requests",
@@ -27,6 +32,7 @@ _HOMES = {
     "VotewiseError": "core.errors",
     "aggregate": "api.aggregation",
     "read_votes": "platforms.votes",
+    "run": "api.running",
     "simulate": "simulation.study",
 }
 
@@ -35,6 +41,8 @@ __all__ = [
     "Batch",
     "Campaign",
     "InputError",
+    "LabelStudio",
+    "LanguageModel",
     "Receipt",
     "RefusedVotesError",
     "Request",
@@ -43,6 +51,7 @@ __all__ = [
     "VotewiseError",
     "aggregate",
     "read_votes",
+    "run",
     "simulate",
 ]
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -23,7 +24,7 @@ def screen(
     """The receipt, and the new votes as the columns of a ledger entry. Changes nothing."""
     receipt = Receipt()
     new: dict[tuple[int, str], tuple[Any, int, int]] = {}
-    sources: dict[str, int] = {}
+    sources = _Sources(state, source)
     rows = zip(*(_cells(votes[column]) for column in votes), strict=True)
     for position, (item_id, worker_id, answer) in enumerate(rows):
         if answer is None:
@@ -44,9 +45,11 @@ def screen(
             receipt.repeated += 1
             receipt.conflicting += earlier != label
             continue
-        if key not in sources:
-            sources[key] = _likely_source(state, item, worker) if source is None else source
-        new[item, key] = plain(worker_id), label, sources[key]
+        own = sources.of(key, worker, item)
+        if fault := sources.fault(key, worker, own):
+            receipt.refused.append(Refusal(locate(position), fault))
+            continue
+        new[item, key] = plain(worker_id), label, own
 
     columns = {
         name: [vote[place] for vote in new.values()]
@@ -73,11 +76,47 @@ def _cells(column: pd.Series) -> list[Any]:
     ]
 
 
-def _likely_source(state: State, item: int, worker: int | None) -> int:
-    """A worker stays with their source; a new one answers the item's oldest request."""
-    if worker is not None:
-        return state.worker_source[worker]
-    return next((order.source for order in state.orders_for(item)), 0)
+class _Sources:
+    """The source of each worker in one import, which may be `given` for all of them."""
+
+    def __init__(self, state: State, given: int | None) -> None:
+        self._state, self._given = state, given
+        self._sources = state.spec.sources
+        self._models = {n for n, source in enumerate(self._sources) if source.kind == "model"}
+        self._of_worker: dict[str, int] = {}
+        workers = zip(state.workers.ids, state.worker_source, strict=True) if self._models else ()
+        self._model_worker = {n: id_key(name) for name, n in workers if n in self._models}
+
+    def of(self, key: str, worker: int | None, item: int) -> int:
+        """A worker stays with their source."""
+        if self._given is not None:
+            return self._given
+        if worker is not None:
+            return self._state.worker_source[worker]
+        if key not in self._of_worker:
+            self._of_worker[key] = self._of_newcomer(key, item)
+        return self._of_worker[key]
+
+    def fault(self, key: str, worker: int | None, source: int) -> str | None:
+        """Models and people are weighed in different ways, so neither may pass as the other."""
+        earlier = source if worker is None else self._state.worker_source[worker]
+        if earlier != source and self._models & {earlier, source}:
+            return f"the worker {key!r} belongs to the source {self._sources[earlier].name!r}"
+        if source in self._models and self._model_worker.setdefault(source, key) != key:
+            return (
+                f"the model {self._sources[source].name!r} is one worker, "
+                f"{self._model_worker[source]!r}; give {key!r} a source of its own"
+            )
+        return None
+
+    def _of_newcomer(self, key: str, item: int) -> int:
+        """The source of that name, the item's oldest request, or else the cheapest people."""
+        free = [n for n in range(len(self._sources)) if n not in self._model_worker]
+        named = [n for n in free if self._sources[n].name == key]
+        asked = [order.source for order in self._state.orders_for(item) if order.source in free]
+        cheapest = sorted(free, key=self._state.prices.__getitem__)
+        by_kind = (sorted(some, key=self._models.__contains__) for some in (asked, cheapest))
+        return next(chain(named, *by_kind), 0)
 
 
 def _fault(state: State, item: Any, worker: Any, answer: Any) -> str:

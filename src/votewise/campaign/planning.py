@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from votewise.campaign.offers import cheapest_sources, on_offer, with_offers
 from votewise.campaign.parts import strategy_of
 from votewise.campaign.requests import Stop
 from votewise.campaign.results import expected_loss
@@ -26,12 +27,19 @@ class Plan:
     stop: Stop | None = None
 
 
-def plan(view: View, state: State, wanted: int) -> Plan:
-    """Up to `wanted` requests that fit the budget and each item's limit."""
-    size = min(wanted, int(state.budget.available // min(state.prices)))
-    if not size:
-        return Plan(stop=_out_of_budget(state) if wanted else None)
+def plan(view: View, state: State, wanted: int, sources: list[int] | None = None) -> Plan:
+    """Up to `wanted` requests that fit the budget and each item's limit, to any of `sources`."""
+    named = range(len(state.prices)) if sources is None else sources
+    allowed = [source for source in named if state.prices[source] <= state.budget.available]
+    if not (wanted and named):
+        return Plan()
+    if not allowed:
+        return Plan(stop=_out_of_budget(state))
+    size = min(wanted, int(state.budget.available // min(state.prices[s] for s in allowed)))
+    view = with_offers(view, state, allowed)
     if not view.room.any():
+        if len(allowed) < len(named):
+            return Plan(stop=_out_of_budget(state))
         return Plan(stop=Stop("exhausted", "No item can take another vote."))
     if reached := _target_reached(view, state):
         return Plan(stop=reached)
@@ -96,8 +104,14 @@ def _checked_rows(picks: Picks, view: View, size: int) -> Ints:
             f"The strategy must return at most {size} item numbers, each no more often than "
             "view.room allows. Nothing was requested."
         )
-    sources = np.zeros_like(items) if picks.sources is None else picks.sources
-    workers = np.full_like(items, ANYONE) if picks.workers is None else picks.workers
+    workers = np.full_like(items, ANYONE) if picks.workers is None else np.asarray(picks.workers)
+    if picks.sources is None:
+        sources, workers = cheapest_sources(view, items, workers)
+    elif not on_offer(view, items, sources := np.asarray(picks.sources, dtype=int)).all():
+        raise VotewiseError(
+            "The strategy must name sources that view.offered allows, and a model only once for "
+            "an item. Nothing was requested."
+        )
     return np.column_stack([items, sources, workers])
 
 
@@ -114,4 +128,5 @@ def _with_controls(
     # Controls follow the sources of the real requests: those are the workers to be measured.
     sources = rng.choice(rows[:, 1], len(chosen))
     control_rows = np.column_stack([chosen, sources, np.full_like(chosen, ANYONE)])
-    return rng.permutation(np.vstack([rows[: size - len(chosen)], control_rows]))
+    control_rows = control_rows[on_offer(view, chosen, sources)]
+    return rng.permutation(np.vstack([rows[: size - len(control_rows)], control_rows]))

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from votewise.core.arrays import Floats
+import numpy as np
+
+from votewise.core.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,10 @@ class Source:
     kind: Literal["people", "model"] = "people"
 
 
+UNPRICED = Source("crowd")
+"""The source of a campaign that names none, whose budget counts votes."""
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """`cost[true, decided]` is the loss on one item; `max_votes` of None sets no limit."""
@@ -25,8 +31,16 @@ class Problem:
     n_items: int
     cost: Floats
     max_votes: int | None = None
-    sources: tuple[Source, ...] = (Source("crowd"),)
+    sources: tuple[Source, ...] = (UNPRICED,)
 
     @property
     def n_classes(self) -> int:
         return len(self.cost)
+
+    @property
+    def prices(self) -> Floats:
+        return np.array([source.price for source in self.sources], dtype=float)
+
+    @property
+    def is_model(self) -> Bools:
+        return np.array([source.kind == "model" for source in self.sources])

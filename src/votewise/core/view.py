@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from votewise.core.arrays import NO_LABEL, Beliefs, Floats, Ints, Matrix
+from votewise.core.arrays import NO_LABEL, Beliefs, Bools, Floats, Ints, Matrix
 from votewise.core.joint import Joint
 from votewise.core.problem import Problem
 from votewise.core.seeding import stream
@@ -98,6 +98,11 @@ class View:
     Under "weights", a mapping from item numbers (as text) to weights reaches training.
     """
     cache: dict[str, Any] = field(default_factory=dict, repr=False)
+    offered: Bools | None = None
+    """Whether each source can be asked about each item now, shape (n_items, n_sources).
+
+    It is None where the only source is people who can be asked about anything.
+    """
 
     @property
     def candidates(self) -> Ints:

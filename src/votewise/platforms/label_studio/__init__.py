@@ -1,0 +1,1 @@
+"""Votes from a team in a running Label Studio."""

@@ -1,0 +1,1 @@
+"""Votes from a language model behind an OpenAI-compatible endpoint."""

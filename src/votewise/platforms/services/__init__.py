@@ -1,0 +1,1 @@
+"""What the connectors to live services share."""
