@@ -20,6 +20,8 @@ class Trained:
     shares: Floats
 
     def predict_proba(self, features: Matrix) -> Beliefs:
+        if self.estimator is not None and len(self.estimator.classes_) == len(self.shares):
+            return np.asarray(self._probabilities(features), float)
         belief = np.tile(self.shares, (features.shape[0], 1))
         if self.estimator is None:
             return belief
@@ -31,6 +33,10 @@ class Trained:
     def _probabilities(self, features: Matrix) -> Floats:
         from scipy.special import softmax
 
+        from votewise.models import quick_logistic
+
+        if quick_logistic.covers(self.estimator):
+            return quick_logistic.probabilities(self.estimator, features)
         features = _as_accepted(features, self.estimator)
         if hasattr(self.estimator, "predict_proba"):
             return self.estimator.predict_proba(features)
@@ -52,10 +58,14 @@ def train(
     from sklearn.base import clone
     from sklearn.utils.validation import has_fit_parameter
 
+    from votewise.models import quick_logistic
+
     counts = np.bincount(labels, minlength=n_classes)
     shares = (counts + 1) / (counts.sum() + n_classes)
     if np.count_nonzero(counts) < 2:
         return Trained(None, shares)
+    if quick_logistic.covers(classifier):
+        return Trained(quick_logistic.fit(classifier, features, labels, weights), shares)
 
     estimator = clone(classifier)
     unseeded = [

@@ -6,7 +6,7 @@ from scipy.special import softmax
 from votewise.core.arrays import Floats, Ints
 from votewise.core.view import View
 from votewise.strategies._logistic import curvature, is_logistic, newton_ridge, softened
-from votewise.strategies._sampling import in_blocks, resamples
+from votewise.strategies._sampling import resamples
 from votewise.strategies._trees import is_bagged_forest, tree_beliefs
 
 
@@ -43,7 +43,7 @@ def stepped_beliefs(view: View, items: Ints, counts: Ints, rng: np.random.Genera
     residuals = (np.eye(n_classes)[view.labels[rows]] - fitted) / curvature(fitted)[:, None]
     targets = (counts.T[rows, :, None] - 1) * residuals[:, None, :]
     coefficients = ridge.coefficients(ridge.whiten(targets.reshape(len(rows), -1)))
-    steps = in_blocks(lambda part: ridge.kernel.between(ridge.items, part).T @ coefficients, items)
+    steps = ridge.kernel.combine(ridge.items, coefficients, items)
     steps = steps.reshape(len(items), len(counts), n_classes).swapaxes(0, 1)
     return softmax(np.log(softened(view.proba[items])) + steps, axis=2)
 

@@ -20,7 +20,12 @@ class Geometry:
     def __init__(self, matrix: Matrix) -> None:
         self._matrix = matrix
         self._rows: dict[int, Floats] = {}
-        self.squared_norms: Floats = row_norms(self._precise(slice(None)), squared=True)
+
+    @cached_property
+    def squared_norms(self) -> Floats:
+        if sparse.issparse(self._matrix):
+            return row_norms(self.precise(slice(None)), squared=True)
+        return np.einsum("ij,ij->i", self._matrix, self._matrix, dtype=np.float64)
 
     @cached_property
     def scale(self) -> float:
@@ -28,20 +33,22 @@ class Geometry:
         if sparse.issparse(self._matrix):
             filled = self.squared_norms[self.squared_norms > 0]
             return float(filled.mean()) if len(filled) else 1.0
-        return float(self._matrix.var(axis=0, dtype=np.float64).sum()) or 1.0
+        mean = self._matrix.mean(axis=0, dtype=np.float64)
+        variance = float(self.squared_norms.mean() - mean @ mean)
+        return variance if variance > 1e-12 * (mean @ mean) else float(mean @ mean) or 1.0
 
     def dots(self, rows: Ints, columns: Ints) -> Floats:
         """A new array of products. `rows` should be the side that recurs from batch to batch."""
         n_items = self._matrix.shape[0]
         if not sparse.issparse(self._matrix) or len(rows) * n_items > _REMEMBERED_PRODUCTS:
-            return safe_sparse_dot(self._precise(rows), self._precise(columns).T, dense_output=True)
+            return safe_sparse_dot(self.precise(rows), self.precise(columns).T, dense_output=True)
         # Sparse products are slow, and a batch adds only a few rows to those of the last one.
         wanted = rows.tolist()
         if len(self._rows.keys() | wanted) * n_items > _REMEMBERED_PRODUCTS:
             self._rows = {}
         known = self._rows
         if new := [row for row in wanted if row not in known]:
-            products = safe_sparse_dot(self._precise(new), self._transposed, dense_output=True)
+            products = safe_sparse_dot(self.precise(new), self._transposed, dense_output=True)
             known.update(zip(new, products, strict=True))
         return np.array([known[row] for row in wanted]).take(columns, axis=1)
 
@@ -54,10 +61,10 @@ class Geometry:
 
     @cached_property
     def _transposed(self) -> Matrix:
-        return self._precise(slice(None)).T.tocsr()
+        return self.precise(slice(None)).T.tocsr()
 
-    def _precise(self, rows: Ints | list[int] | slice) -> Matrix:
-        # In single precision a kernel matrix can lose the definiteness that Cholesky needs.
+    def precise(self, rows: Ints | list[int] | slice) -> Matrix:
+        """These rows in double precision: in single, a kernel matrix can lose its definiteness."""
         return self._matrix[rows].astype(np.float64, copy=False)
 
 
@@ -87,6 +94,12 @@ class Linear:
 
     def diagonal(self, items: Ints) -> Floats:
         return self.weights * self.geometry.squared_norms[items] + self.intercept
+
+    def combine(self, rows: Ints, coefficients: Floats, columns: Ints) -> Floats:
+        """`between(rows, columns).T @ coefficients`, through the features, which is quicker."""
+        direction = self.geometry.precise(rows).T @ coefficients
+        along = self.geometry.precise(columns) @ direction
+        return self.weights * along + self.intercept * coefficients.sum(axis=0)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def curvature(belief: Beliefs) -> Floats:
     return (1 - (belief**2).sum(axis=-1)) / (belief.shape[-1] - 1)
 
 
-def newton_ridge(view: View, rng: np.random.Generator) -> tuple[Ridge, Ints]:
+def newton_ridge(view: View, rng: np.random.Generator) -> tuple[Ridge[Linear], Ints]:
     """The ridge whose covariance is that of each class's logit, and its rows of `view.labelled`.
 
     Any other classifier is treated as a logistic regression that makes the same predictions.

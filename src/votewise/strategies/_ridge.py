@@ -1,5 +1,7 @@
 """Kernel ridge regression, whose answer to one more label is known in closed form."""
 
+from typing import Generic, TypeVar
+
 import numpy as np
 from scipy.linalg import blas, cholesky, lapack
 
@@ -10,6 +12,8 @@ from votewise.strategies._sampling import at_most
 
 TRAINING_LIMIT = 2500
 PENALTY = 1.0
+
+_K = TypeVar("_K", bound=Kernel)
 
 
 def training_rows(view: View, rng: np.random.Generator) -> Ints:
@@ -22,14 +26,14 @@ def signs(labels: Ints, n_classes: int) -> Floats:
     return 2 * np.eye(n_classes)[labels] - 1
 
 
-class Ridge:
+class Ridge(Generic[_K]):
     """A fit to `items`, each observed with its own noise variance.
 
     With L the Cholesky factor of the training kernel plus noise, `whiten` and `project` multiply
     by the inverse of L. The prediction at some items is `project(items).T @ whiten(targets)`.
     """
 
-    def __init__(self, kernel: Kernel, items: Ints, noise: Floats | float) -> None:
+    def __init__(self, kernel: _K, items: Ints, noise: Floats | float) -> None:
         self.kernel = kernel
         self.items = items
         gram = kernel.between(items, items)
@@ -62,7 +66,7 @@ class Ridge:
         return blas.dtrmm(1.0, factor, matrix.T, side=1, lower=1, trans_a=not transposed).T
 
 
-def linear_ridge(view: View, items: Ints) -> Ridge:
+def linear_ridge(view: View, items: Ints) -> Ridge[Linear]:
     """A plain linear model that stands in where refitting the classifier would take too long."""
     space = geometry(view)
     return Ridge(Linear(space, 1 / space.scale, 1.0), items, PENALTY)

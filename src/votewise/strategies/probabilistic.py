@@ -25,8 +25,9 @@ def select(view: View, size: int, rng: np.random.Generator, gamma: Positive = 2)
 
     def weighted_gains(block: Ints) -> Floats:
         nearby = copies @ kernel.between(training, block)
-        others = reference[:, None] != block
-        neighbours = kernel.between(reference, block).mean(axis=0, where=others)
+        itself = np.isin(block, reference)
+        neighbours = kernel.between(reference, block).sum(axis=0) - itself
+        neighbours /= len(reference) - itself
         density = 1 + (view.problem.n_items - 1) * neighbours
         return density * gains(nearby[:, None] * view.proba[block], view.problem.cost)
 

@@ -9,4 +9,4 @@ from votewise.core.view import View
 
 def select(view: View, size: int, rng: np.random.Generator) -> Ints:
     items = view.candidates
-    return best(items, -view.proba[items].max(axis=1), size, rng)
+    return best(items, -view.proba.max(axis=1)[items], size, rng)
