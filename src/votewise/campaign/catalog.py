@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from inspect import getdoc
@@ -41,12 +42,16 @@ class Catalog:
         return (getdoc(first) or getdoc(second) or "").partition("\n")[0]
 
     def _built_in(self) -> dict[str, str]:
-        modules = pkgutil.iter_modules(import_module(self.package).__path__)
-        return {
-            module.name.replace("_", "-"): f"{self.package}.{module.name}"
-            for module in modules
-            if not module.name.startswith("_")
-        }
+        return _public_modules(self.package)
+
+
+@cache
+def _public_modules(package: str) -> dict[str, str]:
+    return {
+        module.name.replace("_", "-"): f"{package}.{module.name}"
+        for module in pkgutil.iter_modules(import_module(package).__path__)
+        if not module.name.startswith("_")
+    }
 
 
 STRATEGIES = Catalog("strategy", "votewise.strategies", "select", "votewise.strategies")
