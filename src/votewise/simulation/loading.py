@@ -11,6 +11,7 @@ from votewise.core.errors import InputError, unknown_name
 from votewise.core.spelling import label_key
 from votewise.simulation.dataset import Dataset
 from votewise.simulation.published import PUBLISHED, Published, recognise
+from votewise.simulation.vote_sets import VOTE_SETS
 from votewise.tables.read import read_table
 
 DIGITS = "digits"
@@ -31,7 +32,8 @@ def listing() -> list[dict[str, str]]:
         "credit": "Alpaydin and Kaynak 1998, as shipped with scikit-learn",
         "terms": "CC BY 4.0",
     }
-    return [{key: getattr(entry, key) for key in digits} for entry in PUBLISHED.values()] + [digits]
+    entries = [*PUBLISHED.values(), *VOTE_SETS.values()]
+    return [*({key: getattr(entry, key) for key in digits} for entry in entries), digits]
 
 
 def names() -> list[str]:
@@ -44,6 +46,8 @@ def load_dataset(data: str | PathLike[str], accept_terms: bool = False) -> Datas
         return _digits()
     if isinstance(data, str) and data in PUBLISHED:
         return _crowddata(PUBLISHED[data].fetch(accept_terms), PUBLISHED[data])
+    if isinstance(data, str) and data in VOTE_SETS:
+        return assemble(data, *VOTE_SETS[data].fetch())
     path = Path(data)
     if path.is_dir():
         return _pool(path)

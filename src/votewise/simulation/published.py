@@ -1,8 +1,11 @@
 """The datasets that can be had by name: their sources, credits and terms, and their download."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import pooch
 
@@ -61,33 +64,55 @@ def data_folder() -> Path:
     return Path(os.environ.get("VOTEWISE_DATA") or pooch.os_cache("votewise") / "data").expanduser()
 
 
+def _sha256(path: Path) -> str:
+    return pooch.file_hash(str(path))
+
+
 def recognise(path: Path) -> Published | None:
     """The dataset that a file is, by its published name or, if renamed, by its checksum."""
-    checksum = pooch.file_hash(str(path))
+    checksum = _sha256(path)
     return next(
         (p for p in PUBLISHED.values() if p.file == path.name or p.sha256 == checksum), None
     )
 
 
-def download(address: str, file: str, sha256: str) -> Path:
+def download(
+    address: str, file: str, expected: str, checksum: Callable[[Path], str] = _sha256
+) -> Path:
     """The checked local copy of a file at a pinned `owner/repository/commit/path` on GitHub."""
     path = data_folder() / file
     if path.exists():
-        # Pooch would download over it, and it may be the user's own work.
-        if pooch.file_hash(str(path)) != sha256:
+        # It is not replaced: it may be the user's own work.
+        if not _matches(path, expected, checksum):
             raise InputError(
                 f"{path} is not the published file: its checksum differs. Move it away to have "
                 "it downloaded again, or pass its path in place of the dataset's name."
             )
         return path
-    url = f"{os.environ.get('VOTEWISE_MIRROR', _HOST).rstrip('/')}/{address}"
+    url = f"{os.environ.get('VOTEWISE_MIRROR', _HOST).rstrip('/')}/{quote(address)}"
+    pooch.get_logger().info("Downloading %s", url)
     try:
-        return Path(pooch.retrieve(url, f"sha256:{sha256}", fname=path.name, path=path.parent))
-    except (OSError, ValueError) as error:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch) / path.name
+            pooch.HTTPDownloader()(url, str(draft), None)
+            if not _matches(draft, expected, checksum):
+                raise OSError("its checksum is not that of the published file")
+            draft.replace(path)
+    except OSError as error:
         raise VotewiseError(
             f"Could not download {url}: {error}\nIf you have the file, set VOTEWISE_DATA to its "
             f"folder or save it as {path}."
         ) from error
+    return path
+
+
+def _matches(path: Path, expected: str, checksum: Callable[[Path], str]) -> bool:
+    try:
+        return checksum(path) == expected
+    except ValueError:
+        # A checksum of the content has to parse the file first.
+        return False
 
 
 PUBLISHED = {
