@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 from support.views import asked, blobs, campaign_of, partly_labelled
 
 
@@ -31,12 +32,14 @@ def test_margin_is_the_distance_to_a_machines_boundary():
     assert asked(campaign, 4) == [6, 4, 5, 7]
 
 
-def test_margin_looks_past_calibration():
+@pytest.mark.parametrize("built_in", [True, False])
+def test_margin_looks_past_calibration(built_in):
     features, gold = blobs(200)
     labels = gold[:40] * (np.arange(40) < 16)
-    campaign = campaign_of(features, labels, "margin", classifier="svm")
+    svm = CalibratedClassifierCV(LinearSVC(C=0.1, class_weight="balanced"))
+    campaign = campaign_of(features, labels, "margin", classifier="svm" if built_in else svm)
     view = campaign.view()
-    folds = view.model.estimator.calibrated_classifiers_
+    folds = svm.fit(features[:40], labels).calibrated_classifiers_
     distance = np.abs(sum(fold.estimator.decision_function(features) for fold in folds))
     nearest = distance.argsort()[:10].tolist()
     assert nearest != view.proba.max(axis=1).argsort()[:10].tolist()

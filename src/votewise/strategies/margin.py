@@ -17,19 +17,21 @@ from votewise.strategies._doubt import lead
 
 def select(view: View, size: int, rng: np.random.Generator) -> Ints:
     items = view.candidates
-    if machines := _support_vector_machines(view.model.estimator):
-        scores = np.mean([one.decision_function(view.features) for one in machines], axis=0)[items]
+    if boundaries := _boundaries(view.model.estimator):
+        scores = np.mean([score(view.features) for score in boundaries], axis=0)[items]
     else:
         scores = view.proba[items]
     return best(items, -(np.abs(scores) if scores.ndim == 1 else lead(scores)), size, rng)
 
 
-def _support_vector_machines(estimator: Any) -> list[Any]:
-    """The machine itself, or the one of each fold inside a calibrated classifier."""
+def _boundaries(estimator: Any) -> list[Any]:
+    """The decision function of the machine, or of each fold's inside a calibrated classifier."""
+    if hasattr(estimator, "boundary_scores"):
+        return [estimator.boundary_scores]
     folds = getattr(estimator, "calibrated_classifiers_", None)
     inner = [fold.estimator for fold in folds] if folds else [estimator]
     return [
-        one
+        one.decision_function
         for one in inner
         if isinstance(one, LinearSVC | SVC | NuSVC)
         and len(one.classes_) == len(estimator.classes_)

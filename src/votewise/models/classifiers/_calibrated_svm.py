@@ -36,8 +36,15 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
         with config_context(skip_parameter_validation=True):
             lines = [self._fold(features, labels, weights, *fold) for fold in folds]
         # A sigmoid of a linear score is a logistic model, so all folds predict in one product.
-        self._slopes, self._offsets = map(np.concatenate, zip(*lines, strict=True))
+        slopes, offsets, normals, intercepts = zip(*lines, strict=True)
+        self._slopes, self._offsets = np.concatenate(slopes), np.concatenate(offsets)
+        self._normals, self._intercepts = np.mean(normals, axis=0), np.mean(intercepts, axis=0)
         return self
+
+    def boundary_scores(self, features: Matrix) -> Floats:
+        """The mean of the folds' decision functions, before calibration."""
+        scores = features @ self._normals.T + self._intercepts
+        return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict_proba(self, features: Matrix) -> Floats:
         chances = expit(features @ self._slopes.T + self._offsets)
@@ -56,7 +63,8 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
 
     def _fold(
         self, features: Matrix, labels: Ints, weights: Floats, train: Ints, held: Ints
-    ) -> tuple[Floats, Floats]:
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """The calibrated line, and then the machine's own."""
         svm = LinearSVC(C=self.C, class_weight="balanced", random_state=self.random_state)
         svm.fit(features[train], labels[train], weights[train])
         scores = (features @ svm.coef_.T)[held] + svm.intercept_
@@ -67,7 +75,7 @@ class CalibratedSVM(ClassifierMixin, BaseEstimator):
                 for column, positive in zip(scores.T, positives, strict=True)
             ]
         )
-        return scale[:, None] * svm.coef_, scale * svm.intercept_ + shift
+        return scale[:, None] * svm.coef_, scale * svm.intercept_ + shift, svm.coef_, svm.intercept_
 
 
 def _sigmoid(scores: Floats, positive: Bools, weights: Floats) -> Floats:

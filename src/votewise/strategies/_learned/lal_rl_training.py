@@ -69,7 +69,8 @@ def play(
 
     A label costs 1 - discount, so that values lie between -1 and 0. No policy means random play.
     """
-    episodes, running, steps = Episodes(count, rng), np.arange(count), []
+    episodes, running = Episodes(count, rng), np.arange(count)
+    steps: list[tuple[Ints, Floats, Floats]] = []
     while len(running) and len(steps) < _HORIZON:
         inputs, rows = episodes.inputs(running), np.arange(len(running))
         values = policy.values(inputs) if policy else np.full(inputs.shape[:2], -0.5)
