@@ -65,6 +65,10 @@ def test_options_name_the_id_and_join_texts(tmp_path):
     }
 
 
+def test_an_empty_column_is_no_feature(tmp_path):
+    assert list(read_items(saved(tmp_path, "i.csv", "item,x,notes\na,1,\n"))) == ["item", "x"]
+
+
 def test_json_items_keep_numbers(tmp_path):
     records = [{"id": 1, "text": "a", "x": 0.5}, {"id": 2, "text": "b"}]
     assert rows(read_items(saved(tmp_path, "i.jsonl", records))) == [

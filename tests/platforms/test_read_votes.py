@@ -171,6 +171,7 @@ def test_punctuation_in_a_label_is_no_list(tmp_path, answer):
         ("item,person,label\n" + BODY, "'item', 'person', 'label'.*--worker"),
         ("doc,who,says\n" + BODY, "'doc', 'who', 'says'.*--item"),
         ("a,yes,no\nb,no,no\nc,yes,yes\n", "--no-header"),
+        ("item,ann,bob,cy\na,x,x,x\nb,y,y,p\nc,z,z,q\n", "'cy' shares few answers"),
         ("1,1,0\n1,2,1\n2,1,1\n2,2,0\n", "--no-header"),
         ("item,ann,bob,cy\na,x,x,Y\nb,z,z,N\n", "'cy' shares few answers"),
         ("item,worker1,label1,worker2,label2\na,v,x,w,x\nb,w,y,v,y\n", "--label"),

@@ -97,7 +97,7 @@ def _lacks_header(table: pd.DataFrame) -> bool:
     names = pd.Series(table.columns)
     if usual(names, ITEM, TEXT, GOLD) or (table.dtypes != "str").any():
         return False
-    sentence = (names.str.split().str.len() >= _PROSE_WORDS) & ~names.str.endswith(("?", ":"))
+    sentence = (names.str.count(r"\S+") >= _PROSE_WORDS) & ~names.str.endswith(("?", ":"))
     prose = sentence & names.isin(_prose_columns(table))
     return bool((prose.any() and len(names) < 3) or names.str.fullmatch(r"-?\d*\.\d+").mean() > 0.5)
 
@@ -159,7 +159,7 @@ def _prose_columns(table: pd.DataFrame) -> list[str]:
         str(name)
         for name, cells in table.head(_SAMPLE_ROWS).items()
         if pd.api.types.infer_dtype(cells) == "string"
-        and as_text(cells).str.split().str.len().mean() >= _PROSE_WORDS
+        and as_text(cells).str.count(r"\S+").mean() >= _PROSE_WORDS
         and cells.nunique() > min(_MOST_CATEGORIES, cells.count() / 2)
     ]
 

@@ -60,7 +60,7 @@ def _questions(table: pd.DataFrame) -> list[str]:
     if prefixed(table, "data."):
         return prefixed(table, "result.")
     own = [name for name in table.columns if not named([name], *_BOOKKEEPING, *CONTENT)]
-    n_tasks = column(table, "id").nunique()
+    n_tasks = as_text(column(table, "id")).nunique()
     # What differs on every one of many tasks is their content.
     return [name for name in own if not 5 < n_tasks <= as_text(table[name]).nunique()] or own
 

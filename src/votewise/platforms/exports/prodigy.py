@@ -13,7 +13,7 @@ from votewise.tables.cells import as_text, says
 def _decision(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if "options" not in task and str(task.get("_view_id")).endswith("_manual"):
         raise InputError("This Prodigy export marks spans or regions, and chooses no class.")
-    row = task | fields("meta.", task.get("meta"))
+    row = {"answer": None} | task | fields("meta.", task.get("meta"))
     row["annotator"] = task.get("_annotator_id") or task.get("_session_id")
     yield row | ({"accept": task.get("accept", [])} if "options" in task else {})
 

@@ -75,7 +75,7 @@ def _items(headers: pd.DataFrame, table: pd.DataFrame) -> list[str]:
     """The columns that put one question about many items, without consent, age and the like."""
     groups: dict[str, list[str]] = defaultdict(list)
     for name in _questions(table):
-        wording, import_id = [*headers[name].fillna(""), "", ""][:2]
+        wording, import_id = [*as_text(headers[name]).fillna(""), "", ""][:2]
         code = _IMPORT_ID.search(import_id)
         closed = _CLOSED_QUESTION.fullmatch(code[1]) if code else None
         if (closed or not code) and table[name].notna().any():

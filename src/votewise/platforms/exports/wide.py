@@ -1,6 +1,7 @@
 """Tables with a column for each worker, or for each item."""
 
 import re
+from collections import Counter
 
 import pandas as pd
 
@@ -70,43 +71,48 @@ def _all_differ(cells: pd.Series) -> bool:
 
 
 def answer_columns(table: pd.DataFrame) -> list[str]:
+    """The columns of votes. Any other must be plainly something else, or the user chooses."""
     candidates = [name for name in table if could_hold_votes(name) and table[name].notna().any()]
     found = sharing_answers(table[candidates])
-    for name in [name for name in candidates if name not in found]:
-        cells = as_text(table[name]).dropna()
-        # It could be a worker who spells the classes in another way.
-        if len(found) > 1 and 1 < cells.nunique() <= max(2, len(cells) // 2):
-            raise InputError(
-                f"The column {name!r} shares few answers with {listing(found)}. "
-                "List the columns that hold votes with --label (label= in Python)."
-            )
+    if len(found) > 1:
+        for name in pd.Index(candidates).difference(found, sort=False):
+            # It could be a worker who spells the classes in another way.
+            if not _describes_items(table[name]):
+                raise InputError(
+                    f"The column {name!r} shares few answers with {listing(found)}. "
+                    "List the columns that hold votes with --label (label= in Python)."
+                )
     return found
+
+
+def _describes_items(cells: pd.Series) -> bool:
+    """Whether a column has far more values than there could be classes, or one on every row."""
+    distinct = as_text(cells).nunique()
+    return len(cells) > 5 and (cells.notna().all() if distinct == 1 else 2 * distinct > len(cells))
 
 
 def sharing_answers(table: pd.DataFrame) -> list[str]:
     """The largest group of columns that draw on the same few answers."""
+    uses = {str(name): _answer_counts(cells) for name, cells in table.items()}
     groups: list[tuple[set[str], list[str]]] = []
-    counts = {
-        str(name): as_text(cells.dropna().head(_SAMPLE_ROWS)).map(label_key).value_counts()
-        for name, cells in table.items()
-    }
-    for name, uses in counts.items():
-        answers, members = set(uses.index), [name]
+    for name, counts in uses.items():
+        answers, members = set(counts), [name]
         for group in [group for group in groups if group[0] & answers]:
             groups.remove(group)
             answers, members = answers | group[0], group[1] + members
         groups.append((answers, members))
-    largest = max((members for _, members in groups), key=len, default=[])
-    if len(largest) < 2:
-        return largest
-    users = pd.concat([counts[name] for name in largest]).index.value_counts()
+    largest = set(max((members for _, members in groups), key=len, default=[]))
+    users = Counter(answer for name in largest for answer in uses[name])
+
     # A column of ages or lengths meets the answers 1 to 5 only here and there.
-    return [
-        name
-        for name in counts
-        if name in largest
-        and 2 * counts[name][users[counts[name].index].to_numpy() > 1].sum() >= counts[name].sum()
-    ]
+    def shares_most(counts: Counter[str]) -> bool:
+        return 2 * sum(n for answer, n in counts.items() if users[answer] > 1) >= counts.total()
+
+    return [name for name in uses if name in largest and shares_most(uses[name])]
+
+
+def _answer_counts(cells: pd.Series) -> Counter[str]:
+    return Counter(map(label_key, cells.dropna().iloc[:_SAMPLE_ROWS].tolist()))
 
 
 def wide_answers(
