@@ -1,7 +1,7 @@
 """The keys of a grid file that take several values, and the checks on each value."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
 
@@ -28,10 +28,14 @@ def text(key: str, value: Any) -> str:
     return value
 
 
-def _named(catalog: Catalog, value: Any) -> str:
-    if value not in catalog.names():
-        raise unknown_name(catalog.role, value, catalog.names())
+def one_of(role: str, value: Any, names: Iterable[str]) -> str:
+    if value not in (names := list(names)):
+        raise unknown_name(role, value, names)
     return value
+
+
+def _named(catalog: Catalog, value: Any) -> str:
+    return one_of(catalog.role, value, catalog.names())
 
 
 def _strategy(value: Any) -> list[Choice]:

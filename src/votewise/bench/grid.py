@@ -3,28 +3,31 @@
 import math
 import tomllib
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from votewise.bench.axes import AXES, choices, listed, text
-from votewise.bench.trial import FUSION, Trial
+from votewise.bench.axes import AXES, choices, listed, one_of, text
+from votewise.bench.metrics import METRICS
+from votewise.bench.trial import CROWD_COLUMNS, FUSION, SETTING_COLUMNS, Trial
+from votewise.campaign.catalog import STRATEGIES
 from votewise.campaign.checks import amount, whole_number
 from votewise.core.errors import InputError, unknown_name
 from votewise.simulation.protocols import PROTOCOLS
 from votewise.tables.read import about
 
 MOST_RUNS = 1_000_000
-METRICS = ("error", "accuracy", "f1", "f3", "loss", "calibration_error")
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 
 _QUICK = {"repeats": 2, "checkpoints": 4}
 _DEFAULTS = {"protocol": "strict", "repeats": 5, "seed": 0, "checkpoints": 20, "metric": "error"}
-_PART_KEYS = [*AXES, *_DEFAULTS, "name", "description", "target", "baselines", "quick"]
+_REPORT_KEYS = ["name", "description", "compare", "along", "target", "baselines"]
+_PART_KEYS = [*AXES, *_DEFAULTS, *_REPORT_KEYS, "quick"]
 _GRID_KEYS = [*_PART_KEYS, "title", "paper_tables", "rivals", "part"]
+_NUMERIC = ["budget", "max_votes", "miss_cost", "smoothing", *CROWD_COLUMNS]
 _FUSION_AXES = {"datasets", "aggregators", "max_votes", "miss_costs"}
 
 
@@ -32,8 +35,8 @@ _FUSION_AXES = {"datasets", "aggregators", "max_votes", "miss_costs"}
 class Part:
     """One product of axes. Parts with the same name share a section of the report.
 
-    `target` is the quality, in the unit of `metric`, for which the report counts votes.
-    `baselines` names the strategies against which it measures savings.
+    The report takes the settings in `compare` for the methods, and plots `metric` against the one
+    in `along`. It counts the votes needed to reach `target`, or else the best of the `baselines`.
     """
 
     name: str
@@ -41,6 +44,8 @@ class Part:
     trials: tuple[Trial, ...]
     checkpoints: int
     metric: str
+    compare: tuple[str, ...]
+    along: str | None
     target: float | None
     baselines: tuple[str, ...]
 
@@ -53,8 +58,9 @@ class Grid:
     description: str
     parts: tuple[Part, ...]
     folder: Path
-    paper_tables: bool = False
-    rivals: Path | None = None
+    quick: bool
+    paper_tables: bool
+    rivals: Path | None
 
 
 def load_grid(
@@ -71,6 +77,7 @@ def load_grid(
         except (ValueError, RecursionError) as error:
             raise InputError(f"This is not valid TOML in UTF-8: {error}.") from error
         _check_keys(top, _GRID_KEYS)
+        _check_keys(dict(overrides or {}), _PART_KEYS)
         folder = Path.cwd() if preset else path.resolve().parent
         shared = {key: top[key] for key in _PART_KEYS if key in top and key != "description"}
         parts: list[Part] = []
@@ -84,6 +91,7 @@ def load_grid(
             str(top.get("description", "")),
             tuple(parts),
             folder,
+            quick,
             top.get("paper_tables") is True,
             folder / text("rivals", top["rivals"]) if "rivals" in top else None,
         )
@@ -102,24 +110,27 @@ def _quick(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _part(settings: Mapping[str, Any], room: int) -> Part:
-    if settings["metric"] not in METRICS:
-        raise unknown_name("metric", settings["metric"], METRICS)
-    baselines = listed("baselines", settings["baselines"]) if "baselines" in settings else []
+    def chosen(key: str, role: str, allowed: Iterable[str]) -> tuple[str, ...]:
+        given = listed(key, settings[key]) if key in settings else []
+        return tuple(dict.fromkeys(one_of(role, value, allowed) for value in given))
+
+    trials = _trials(settings, room)
+    comparable = [column for column in SETTING_COLUMNS if column not in ("dataset", "seed")]
     return Part(
         text("name", settings.get("name", "Results")),
         str(settings.get("description", "")),
-        _trials(settings, room),
+        trials,
         whole_number("checkpoints", settings["checkpoints"], 1),
-        settings["metric"],
+        one_of("metric", settings["metric"], METRICS),
+        chosen("compare", "setting to compare", comparable),
+        one_of("numeric setting", settings["along"], _NUMERIC) if "along" in settings else None,
         amount("target", settings["target"]) if "target" in settings else None,
-        tuple(text("baselines", name) for name in baselines),
+        chosen("baselines", "strategy", STRATEGIES.names()),
     )
 
 
 def _trials(settings: Mapping[str, Any], room: int) -> tuple[Trial, ...]:
-    protocol = settings["protocol"]
-    if protocol not in [*PROTOCOLS, FUSION]:
-        raise unknown_name("protocol", protocol, [*PROTOCOLS, FUSION])
+    protocol = one_of("protocol", settings["protocol"], [*PROTOCOLS, FUSION])
     if "datasets" not in settings:
         raise InputError('Name the datasets, as in: datasets = ["digits"]')
     if protocol == FUSION:
