@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from votewise.api.aggregation import Aggregation, aggregate
     from votewise.api.campaign import Campaign
     from votewise.api.running import run
+    from votewise.campaign.audit.audit import Audit
     from votewise.campaign.receipt import Receipt, RefusedVotesError
     from votewise.campaign.requests import Batch, Request
     from votewise.core.errors import InputError, StorageError, VotewiseError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # Names load on first use, so that the command starts without NumPy.
 _HOMES = {
     "Aggregation": "api.aggregation",
+    "Audit": "campaign.audit.audit",
     "Batch": "campaign.requests",
     "Campaign": "api.campaign",
     "InputError": "core.errors",
@@ -38,6 +40,7 @@ _HOMES = {
 
 __all__ = [
     "Aggregation",
+    "Audit",
     "Batch",
     "Campaign",
     "InputError",

@@ -1,12 +1,17 @@
-"""The public `Campaign`."""
+"""The public `Campaign`. What reads files or databases is imported when it is first needed."""
 
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import pandas as pd
+
+from votewise.campaign.audit.audit import Audit
+from votewise.campaign.carrying import carried_columns
 from votewise.campaign.engine import Engine
 from votewise.campaign.receipt import Receipt
+from votewise.campaign.requests import Batch
 from votewise.campaign.spec import Spec
 
 if TYPE_CHECKING:
@@ -32,6 +37,9 @@ class Campaign(Engine):
     every change is on disk before its call returns, and `Campaign.open` takes it up again.
     """
 
+    location: str | None = None
+    """Where the campaign is stored, with any password hidden."""
+
     def __init__(
         self,
         items: Any,
@@ -42,11 +50,14 @@ class Campaign(Engine):
         **settings: Any,
     ) -> None:
         super().__init__(_items(items), classes=classes, budget=budget, **settings)
-        self._note_image_folder(items)
+        if _is_path(items):
+            self.note_image_folder(items)
         if store is not None:
             from votewise.store.ledger import SqlLedger
 
-            self._attach(SqlLedger.create(store, self.journal.ledger), self.spec)
+            ledger = SqlLedger.create(store, self.journal.ledger)
+            self._attach(ledger, self.spec)
+            self.location = str(ledger.address)
 
     @classmethod
     def open(cls, store: "Location", **objects: Any) -> Self:
@@ -58,17 +69,19 @@ class Campaign(Engine):
 
         ledger, campaign = SqlLedger.open(store), cls.__new__(cls)
         try:
-            campaign._attach(ledger, Spec.from_json(ledger.read(0, 1)[0].data["spec"], **objects))
+            campaign._attach(ledger, Spec.from_json(ledger.settings(), **objects))
         except BaseException:
             ledger.close()
             raise
+        campaign.location = str(ledger.address)
         return campaign
 
     def save(self, store: "Location") -> None:
         """Copy the campaign as it stands to a new file or database, and go on where it was."""
-        from votewise.store.ledger import SqlLedger
+        from votewise.store.ledger import SqlLedger, check_vacant
 
-        with self.journal.lock:
+        check_vacant(store)
+        with self.journal.writing():
             SqlLedger.create(store, self.journal.ledger).close()
 
     def close(self) -> None:
@@ -81,20 +94,75 @@ class Campaign(Engine):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def tell(self, votes: Any, **options: Any) -> Receipt:
-        """Store votes: a table, (item, worker, label) tuples, or a file that `read_votes` reads."""
-        if not _is_path(votes):
-            return super().tell(votes, **options)
-        from votewise.platforms.votes import load_votes
+    def write_batch(self, path: Any, n: int | None = None, **options: Any) -> Batch:
+        """Ask for up to `n` votes and write them as a sheet; with no `n`, the open requests.
 
-        loaded = load_votes(votes)
-        return super().tell(loaded.table, **{"locate": loaded.locate, **options})
+        The options are `platform`, for an upload instead, `source` and `workers`.
+        """
+        from votewise.api.batches import BatchWriter
+
+        writer = BatchWriter(self, path, **options)
+        return writer.again() if n is None else writer.ask(n)
+
+    def tell(self, votes: Any, **options: Any) -> Receipt:
+        """Store votes: a table, (item, worker, label) tuples, or files that `read_votes` reads."""
+        several_paths = isinstance(votes, list) and votes and all(map(_is_path, votes))
+        if not (several_paths or _is_path(votes)):
+            return super().tell(votes, **options)
+        from votewise.api.vote_files import VoteFiles
+
+        return VoteFiles(votes).tell(self, **options)
+
+    def tell_audit(self, labels: Any, number: int | None = None) -> Audit:
+        if not _is_path(labels):
+            return super().tell_audit(labels, number)
+        from votewise.api.vote_files import tell_audit_file
+
+        return tell_audit_file(self, labels, number)
+
+    def declare(self, labels: Any, *, control: bool = False) -> None:
+        if not _is_path(labels):
+            return super().declare(labels, control=control)
+        from votewise.platforms.items import read_labels
+        from votewise.tables.read import about
+
+        table = read_labels(labels)
+        with about(labels):
+            return super().declare(table, control=control)
 
     def add_items(self, items: Any, features: Any = None) -> None:
         table = _items(items)
         with self.journal.writing():
             super().add_items(table, features)
-            self._note_image_folder(items)
+            if _is_path(items):
+                self.note_image_folder(items)
+
+    def predict(self, items: Any, features: Any = None) -> pd.DataFrame:
+        return super().predict(_items(items), features)
+
+    def carry_workers(self, earlier: "Campaign | Location") -> None:
+        """Start from what an earlier campaign learned of its workers.
+
+        Its accuracies become priors, whoever was flagged is avoided, and exclusions hold.
+        """
+        if not isinstance(earlier, Campaign):
+            with Campaign.open(earlier) as opened:
+                return self.carry_workers(opened)
+        workers, old_spec = earlier.workers(), earlier.spec
+        with self.journal.writing() as state:
+            return self.journal.write("carried", **carried_columns(workers, old_spec, state.spec))
+
+    def crowd_data(self) -> pd.DataFrame:
+        """Every vote, as CrowdData has them: workerID, taskID, response, goldLabel, taskContent."""
+        from votewise.api.vote_files import crowd_data
+
+        return crowd_data(self)
+
+    def report(self, path: Any) -> None:
+        """Write where the campaign stands as one HTML page, with plots."""
+        from votewise.api.report import write_report
+
+        write_report(self, self.location, path)
 
     def image_folder(self, item: Any) -> Path | None:
         """The folder that the item's `image` is relative to: that of the file that listed it."""
@@ -106,11 +174,12 @@ class Campaign(Engine):
                     return Path(entry.data["path"])
         return None
 
-    def _note_image_folder(self, items: Any) -> None:
-        """Record where the newest items came from."""
-        if _is_path(items):
-            with self.journal.writing() as state:
-                folder = Path(items).expanduser().resolve().parent
+    def note_image_folder(self, items_file: Any) -> None:
+        """Record which file listed the newest items, if they have images."""
+        with self.journal.writing() as state:
+            contents = self.journal.ledger.get(f"items/{state.parts - 1}")
+            if any("image" in str(name).lower() for name in ([] if contents is None else contents)):
+                folder = Path(items_file).expanduser().resolve().parent
                 self.journal.write("folder", path=str(folder), items=state.newest_items)
 
 

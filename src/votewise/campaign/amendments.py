@@ -7,13 +7,24 @@ from typing import Any
 import pandas as pd
 
 from votewise.campaign import checks
+from votewise.campaign.features import drop_cache
 from votewise.campaign.journal import Journal
 from votewise.campaign.pool import Part
 from votewise.campaign.spec import OWN_FEATURES, Spec
 from votewise.campaign.state import State
 from votewise.core.arrays import NO_LABEL
-from votewise.core.errors import InputError
+from votewise.core.errors import InputError, unknown_name
 from votewise.core.problem import Source
+
+_CHANGEABLE = (
+    "cost",
+    "max_votes",
+    "target_error",
+    "target_cost",
+    "control_share",
+    "expiry",
+    "instructions",
+)
 
 
 class Amendments:
@@ -28,13 +39,21 @@ class Amendments:
 
     def add_items(self, items: Any, features: Any = None) -> None:
         """Add items to the pool, with their `features` if the campaign uses the user's own."""
-        part = Part.of(items, features)
+        part = Part.of(items, features, self.spec.answers)
         with self.journal.writing() as state:
             self._write_part(part, state)
 
     def add_budget(self, amount: float) -> None:
         with self.journal.writing():
             self.journal.write("budget", amount=checks.amount("The added budget", amount))
+
+    def configure(self, **settings: Any) -> None:
+        """Change `cost`, `max_votes`, a target, `control_share`, `expiry` or `instructions`."""
+        for name in settings.keys() - _CHANGEABLE:
+            raise unknown_name("changeable setting", name, _CHANGEABLE)
+        with self.journal.writing() as state:
+            checked = replace(state.spec, **settings)
+            self.journal.write("configured", **{name: getattr(checked, name) for name in settings})
 
     def charge(self, amount: float, note: str = "") -> None:
         """Record spending that bought no vote, such as a platform's fee."""
@@ -103,7 +122,7 @@ class Amendments:
         self._set_excluded(workers, excluded=True)
 
     def include(self, workers: Any) -> None:
-        """Reverse `exclude`."""
+        """Reverse `exclude`, and forget a flag that came from an earlier campaign."""
         self._set_excluded(workers, excluded=False)
 
     def _set_excluded(self, workers: Any, excluded: bool) -> None:
@@ -118,6 +137,7 @@ class Amendments:
                 "created with one."
             )
         part.check_fits(self.journal.ledger, state.items)
+        drop_cache(self.journal.ledger)
         part.save(self.journal.ledger, state.parts)
         self.journal.write("items", ids=part.ids)
 

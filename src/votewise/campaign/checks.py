@@ -1,7 +1,7 @@
 """Checks on the values that callers pass."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,6 +17,10 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.generic):
         value = value.item()
     return value if isinstance(value, str | int | float) else str(value)
+
+
+def one_or_many(names: Any) -> list[Any]:
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
 
 
 def whole_number(name: str, value: Any, least: int) -> int:

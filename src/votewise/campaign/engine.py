@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -10,10 +12,11 @@ import pandas as pd
 from votewise.campaign import parts, pool, results
 from votewise.campaign.amendments import Amendments
 from votewise.campaign.audit.auditing import Auditing
-from votewise.campaign.checks import amount, whole_number
+from votewise.campaign.checks import amount, one_or_many, whole_number
+from votewise.campaign.features import CACHE, KeptFeatures
 from votewise.campaign.intake import row_number, screen
 from votewise.campaign.journal import Journal
-from votewise.campaign.ledger import Ledger, MemoryLedger
+from votewise.campaign.ledger import Ledger, MemoryLedger, copy_ledger
 from votewise.campaign.planning import Plan, plan
 from votewise.campaign.receipt import Receipt, RefusedVotesError
 from votewise.campaign.requests import Batch, Request, describe
@@ -21,7 +24,10 @@ from votewise.campaign.snapshot import view_of_evidence, with_supply
 from votewise.campaign.spec import OWN_FEATURES, Spec
 from votewise.campaign.state import State
 from votewise.campaign.status import Status, status_of
+from votewise.campaign.supply import caught_up, for_team, still_fits
+from votewise.core.errors import StorageError
 from votewise.core.frames import as_vote_frame
+from votewise.core.spelling import id_key
 from votewise.core.view import View
 from votewise.models.feature_set import FeatureSet
 
@@ -32,7 +38,7 @@ class Engine(Amendments, Auditing):
     def __init__(self, items: Any, *, features: Any = None, **settings: Any) -> None:
         matrix = None if isinstance(features, str | None) else features
         spec = Spec.of(features=features if matrix is None else OWN_FEATURES, **settings)
-        part = pool.Part.of(items, matrix)
+        part = pool.Part.of(items, matrix, spec.answers)
         self._attach(MemoryLedger(), spec)
         with self.journal.writing() as state:
             self.journal.write("created", spec=spec.to_json())
@@ -47,25 +53,34 @@ class Engine(Amendments, Auditing):
         self._evidence: tuple[int, View] | None = None
         self._modelled = self.journal.current()
 
-    def ask(self, n: int, sources: Iterable[str] | str | None = None) -> Batch:
-        """Up to `n` requests, to these `sources` or to any.
+    def ask(
+        self,
+        n: int,
+        sources: Iterable[str] | str | None = None,
+        workers: Iterable[Any] | None = None,
+    ) -> Batch:
+        """Up to `n` requests. Their price is set aside until they are answered or released.
 
-        Their price is set aside until they are answered or released.
+        They go only to these `sources`, and are only those that these `workers` can answer.
         """
         wanted = whole_number("The number of requests", n, 0)
+        team = None if workers is None else list({*map(id_key, one_or_many(workers))})
         with self.journal.lock:
             # Models are fitted before the ledger is locked, so that nobody's `tell` waits for them.
             state = self.journal.without_expired()
-            view, seen = self._view_of(state), state.length
-            names = [sources] if isinstance(sources, str) else sources
+            names = None if sources is None else one_or_many(sources)
             allowed = None if names is None else list(map(state.spec.source_number, names))
+            view = for_team(self._view_of(state), state, team)
+            seen, spec, memory = state.length, state.spec, state.memory
             planned = plan(view, state, wanted, allowed)
             with self.journal.writing() as state:
                 if state.length != seen:
-                    same_pool = len(state.items) == view.problem.n_items
-                    fits = same_pool and tuple(state.spec.sources) == view.problem.sources
-                    view = with_supply(view, state) if fits else self._view_of(state)
-                    planned = plan(view, state, wanted, allowed)
+                    alike = state.spec is spec and len(state.items) == view.problem.n_items
+                    now = caught_up(view, state) if alike else self._view_of(state)
+                    now = for_team(now, state, team)
+                    alike = alike and state.memory == memory
+                    if not (alike and still_fits(planned.rows, view, now, state)):
+                        planned = plan(now, state, wanted, allowed)
                 numbers = range(state.requests_made, state.requests_made + len(planned.rows))
                 self._write_plan(planned, state.spec.expiry)
             return Batch(describe(state, filter(state.orders.__contains__, numbers)), planned.stop)
@@ -118,6 +133,20 @@ class Engine(Amendments, Auditing):
         """Every item's decision: item, label, confidence, source, votes and p_<class>."""
         return self._read(results.decision_table, decider)
 
+    def predict(self, items: Any, features: Any = None) -> pd.DataFrame:
+        """Decide new items by what was learned, as `decide` would. The campaign stays as it is."""
+        with self.journal.lock:
+            part = pool.Part.of(items, features, self.spec.answers)
+            trial, copy = Engine.__new__(Engine), MemoryLedger()
+            copy_ledger(self.journal.ledger, copy, without=CACHE)
+            trial._attach(copy, self.journal.first_spec)
+        # Features are fitted to the whole pool, so the items join a copy of it, under spare ids.
+        spare_ids = [f"\0{row}" for row in range(len(part.ids))]
+        with trial.journal.writing() as state:
+            trial._write_part(replace(part, ids=spare_ids), state)
+        decisions = trial.decide().tail(len(part.ids)).reset_index(drop=True)
+        return decisions.assign(item=part.ids)
+
     def workers(self) -> pd.DataFrame:
         """Every worker's votes, accuracy with its 95% interval, and whether they are flagged."""
         return self._read(results.worker_table)
@@ -130,6 +159,11 @@ class Engine(Amendments, Auditing):
         """Every stored vote: item, worker, label, source, and whether the worker is excluded."""
         with self.journal.lock:
             return results.vote_table(self.journal.current())
+
+    def imports(self) -> pd.DataFrame:
+        """Every import that stands: the number that `undo` takes, time, votes, cost and note."""
+        with self.journal.lock:
+            return results.import_table(self.journal.current())
 
     def items(self) -> pd.DataFrame:
         """The items with their contents."""
@@ -146,6 +180,10 @@ class Engine(Amendments, Auditing):
             free = (number for number, order in state.orders.items() if order.holder is None)
             return Batch(describe(state, sorted(free)))
 
+    def prepare(self) -> None:
+        """Compute the features now, and not when they are first needed."""
+        _ = self.view().learners.features.blocks, self.view().joint
+
     def view(self) -> View:
         """What strategies and deciders see now. Its models are kept until the evidence changes."""
         return self._read(lambda view, state: view)
@@ -157,7 +195,10 @@ class Engine(Amendments, Auditing):
 
     def _read(self, render: Callable[..., Any], *args: Any) -> Any:
         with self.journal.lock:
-            state = self.journal.without_expired()
+            # Reading must work on a full or read-only disk too; the refunds can wait.
+            with suppress(StorageError):
+                self.journal.without_expired()
+            state = self.journal.current()
             return render(self._view_of(state), state, *args)
 
     def _view_of(self, state: State) -> View:
@@ -165,7 +206,7 @@ class Engine(Amendments, Auditing):
             self._features, self._evidence, self._modelled = None, None, state
         if self._features is None or self._features[0] != state.parts:
             name = str(state.spec.features)
-            self._features = state.parts, pool.load_features(self.journal.ledger, state.parts, name)
+            self._features = state.parts, KeptFeatures(self.journal.ledger, state.parts, name)
         if self._evidence is None or self._evidence[0] != state.evidence:
             learners = parts.learners_of(state.spec, self._features[1])
             self._evidence = state.evidence, view_of_evidence(state, learners)

@@ -17,7 +17,7 @@ class Journal:
     def __init__(self, ledger: Ledger, spec: Spec) -> None:
         self.ledger = ledger
         self.lock = RLock()
-        self._first_spec = spec
+        self.first_spec = spec
         self._state = State(spec)
         self._last: Entry | None = None
 
@@ -62,10 +62,10 @@ class Journal:
                 raise
             self.current()
 
-    def write(self, kind: str, **data: Any) -> None:
+    def write(self, kind: str, /, **data: Any) -> None:
         """Add an entry, inside `writing`."""
         self.ledger.append(Entry(kind, time.time(), data))
 
     def _forget(self) -> None:
         """Drop a state that the ledger does not bear out. The next reading builds a new one."""
-        self._state, self._last = State(self._first_spec), None
+        self._state, self._last = State(self.first_spec), None

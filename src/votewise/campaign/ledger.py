@@ -50,6 +50,16 @@ class Ledger(Protocol):
     def close(self) -> None: ...
 
 
+def copy_ledger(original: Ledger, copy: Ledger, without: str | None = None) -> None:
+    """Copy all but the attachments whose names start with `without`, inside a transaction."""
+    for entry in original.read(0):
+        copy.append(entry)
+    for name in original.names():
+        wanted = without is None or not name.startswith(without)
+        if wanted and (attachment := original.get(name)) is not None:
+            copy.put(name, attachment)
+
+
 class MemoryLedger:
     """A ledger for one campaign object, which lasts as long as that does."""
 

@@ -1,5 +1,6 @@
-"""A campaign's items: checking them, and keeping their contents and features in the ledger."""
+"""A campaign's items: checking them, and keeping their contents in the ledger."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -9,15 +10,17 @@ import pandas as pd
 from votewise.campaign.checks import plain
 from votewise.campaign.ledger import Ledger
 from votewise.campaign.roster import Roster
-from votewise.campaign.spec import OWN_FEATURES
 from votewise.core.arrays import Matrix
 from votewise.core.errors import InputError
 from votewise.core.frames import as_frame, is_table
-from votewise.core.spelling import id_key
-from votewise.models.feature_set import FeatureSet, own_blocks, stacked
+from votewise.core.spelling import id_key, label_key
+from votewise.models.feature_set import own_blocks
+from votewise.tables.names import named
 
-# An answer key must reach neither a model nor a worker.
-_GOLD_COLUMNS = {"gold", "goldlabel"}
+# An answer key must reach neither a model nor a worker. Columns by the second set of names are
+# taken for one if they hold nothing but the classes.
+_GOLD_NAMES = ("gold", "gold label", "truth", "true label", "ground truth")
+_LABEL_NAMES = ("label", "labels", "class", "category", "answer", "sentiment", "target", "decision")
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,11 @@ class Part:
     blocks: dict[str, Matrix] | None
 
     @classmethod
-    def of(cls, items: Any, matrix: Any = None) -> "Part":
-        """`items` is a table, a list of texts, or, beside a matrix, a list of ids."""
+    def of(cls, items: Any, matrix: Any = None, answers: Iterable[str] = ()) -> "Part":
+        """`items` is a table, a list of texts, or, beside a matrix, a list of ids.
+
+        `answers` has the `label_key` of each class.
+        """
         table = _as_table(items, has_matrix=matrix is not None).reset_index(drop=True)
         if table.empty:
             raise InputError("The table of items is empty.")
@@ -42,9 +48,9 @@ class Part:
         if table.columns.has_duplicates:
             name = table.columns[table.columns.duplicated()][0]
             raise InputError(f"The items have two columns named {name!r}. Rename or drop one.")
-        hidden = [name for name in table if name == "item" or name.casefold() in _GOLD_COLUMNS]
+        hidden = ["item", *answer_columns(table, answers)]
         blocks = None if matrix is None else own_blocks(matrix, len(table))
-        return cls(_ids(table["item"]), table.drop(columns=hidden), blocks)
+        return cls(_ids(table["item"]), _storable(table.drop(columns=hidden)), blocks)
 
     def check_fits(self, ledger: Ledger, present: Roster) -> None:
         """New items have new ids, and the same columns or features as the first ones."""
@@ -68,28 +74,19 @@ class Part:
             ledger.put(f"own-features/{number}", self.blocks)
 
 
+def answer_columns(items: pd.DataFrame, answers: Iterable[str]) -> list[str]:
+    """The columns that give the answer away, and are left out of a campaign."""
+    keys = {"", *answers}
+    return named(items.columns, *_GOLD_NAMES) + [
+        name
+        for name in named(items.columns, *_LABEL_NAMES)
+        if keys.issuperset(map(label_key, items[name].dropna().astype(str).unique()))
+    ]
+
+
 def load_contents(ledger: Ledger, parts: int) -> pd.DataFrame:
     tables = [ledger.get(f"items/{number}") for number in range(parts)]
     return pd.concat(tables, ignore_index=True).drop(columns="item")
-
-
-def load_features(ledger: Ledger, parts: int, name: str) -> FeatureSet:
-    """Features are built when they are first read, and then kept until the pool grows."""
-
-    def load() -> dict[str, Matrix]:
-        if name == OWN_FEATURES:
-            own = [ledger.get(f"own-features/{number}") for number in range(parts)]
-            return stacked(cast(list[dict[str, Matrix]], own))
-        blocks = ledger.get(f"features/{parts}")
-        if blocks is None:
-            from votewise.models.features.blocks import build_blocks
-
-            blocks = build_blocks(load_contents(ledger, parts), name)
-            with ledger.transaction():
-                ledger.put(f"features/{parts}", blocks)
-        return cast(dict[str, Matrix], blocks)
-
-    return FeatureSet(load)
 
 
 def _as_table(items: Any, has_matrix: bool) -> pd.DataFrame:
@@ -99,6 +96,16 @@ def _as_table(items: Any, has_matrix: bool) -> pd.DataFrame:
             texts = {"item": range(len(values)), "text": values}
             return pd.DataFrame({"item": values} if has_matrix else texts)
     return as_frame(items)
+
+
+def _storable(contents: pd.DataFrame) -> pd.DataFrame:
+    """Cells of mixed or unusual types become text, in memory just as in a database."""
+    mixed = [
+        name
+        for name, column in contents.items()
+        if column.dtype.kind in "Oc" and not isinstance(column.dtype, pd.StringDtype)
+    ]
+    return contents.astype(dict.fromkeys(mixed, "str")) if mixed else contents
 
 
 def _ids(column: pd.Series) -> list[Any]:

@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import betaincinv
 
+from votewise.campaign.budget import shown
 from votewise.campaign.catalog import DECIDERS
 from votewise.campaign.snapshot import answer_arrays
 from votewise.campaign.spec import Spec
@@ -12,6 +14,8 @@ from votewise.campaign.state import State
 from votewise.core.arrays import NO_LABEL, Beliefs, Bools
 from votewise.core.risk import decide
 from votewise.core.view import View
+
+_ACCURACY = ["accuracy", "accuracy_low", "accuracy_high"]
 
 
 class Loss(NamedTuple):
@@ -65,15 +69,20 @@ def worker_table(view: View, state: State) -> pd.DataFrame:
             "accuracy": quality.accuracy,
             "accuracy_low": quality.low,
             "accuracy_high": quality.high,
-            "flagged": quality.flagged,
+            "flagged": flagged_workers(view, state),
             "excluded": np.isin(np.arange(count), list(state.excluded)),
             "unsure": np.bincount(worker[label == NO_LABEL], minlength=count),
             "source": [state.spec.sources[source].name for source in state.worker_source],
         }
         | _if_models(state, model_labelled=_are_models(state))
     )
+    for number, (votes, accuracy) in state.past.items():
+        if votes and not view.votes.per_worker[number]:
+            right, wrong = votes * accuracy + 1, votes * (1 - accuracy) + 1
+            low, high = betaincinv(right, wrong, [0.025, 0.975])
+            table.loc[number, _ACCURACY] = right / (right + wrong), low, high
     # With their votes left out, the model knows nothing of them.
-    table.loc[table["excluded"], ["accuracy", "accuracy_low", "accuracy_high"]] = np.nan
+    table.loc[table["excluded"], _ACCURACY] = np.nan
     return table
 
 
@@ -91,6 +100,21 @@ def vote_table(state: State) -> pd.DataFrame:
         }
         | _if_models(state, model_labelled=_are_models(state)[worker])
     ).infer_objects()
+
+
+def import_table(state: State) -> pd.DataFrame:
+    rows = [
+        (number, one.entry.at, votes, shown(one.cost), one.entry.data["note"])
+        for number, one in state.imports.items()
+        if (votes := len(one.entry.data["items"]) - len(one.retracted))
+    ]
+    table = pd.DataFrame(rows, columns=["number", "time", "votes", "cost", "note"])
+    return table.assign(time=pd.to_datetime(table["time"], unit="s", utc=True).dt.floor("s"))
+
+
+def flagged_workers(view: View, state: State) -> Bools:
+    """Those who seem to answer without looking, here or in a campaign that they came from."""
+    return view.joint.workers.flagged | np.isin(np.arange(len(state.workers)), [*state.distrusted])
 
 
 def _are_models(state: State) -> Bools:

@@ -1,8 +1,8 @@
 """The ids of items or workers, and the numbers that stand for them."""
 
-from collections.abc import Iterable
 from typing import Any
 
+from votewise.campaign.checks import one_or_many
 from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
 
@@ -40,5 +40,4 @@ class Roster:
 
     def numbers(self, names: Any) -> list[int]:
         """The numbers of several ids, or of a single one."""
-        single = isinstance(names, str) or not isinstance(names, Iterable)
-        return [self.number(name) for name in ([names] if single else names)]
+        return list(map(self.number, one_or_many(names)))

@@ -1,7 +1,7 @@
 """The settings that a campaign is created with."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -58,6 +58,9 @@ class Spec:
         for name, most in (("target_error", 1), ("target_cost", np.inf), ("expiry", np.inf)):
             if getattr(self, name) is not None:
                 settle(name, amount(name, getattr(self, name), most))
+
+        if not isinstance(self.instructions, str):
+            raise InputError(f"instructions must be text, not {self.instructions!r}.")
 
         planned = self.strategy == "auto"
         settle("features", self.features or ("auto" if planned else "tfidf"))
@@ -165,4 +168,4 @@ def _sources(sources: Iterable[Source | Mapping[str, Any]]) -> tuple[Source, ...
             raise unknown_name("kind of source", source.kind, ["people", "model"])
         if not amount(f"The price of a vote from {source.name!r}", source.price):
             raise InputError(f"A vote from {source.name!r} must have a price above 0.")
-    return settled
+    return tuple(replace(source, price=plain(source.price)) for source in settled)

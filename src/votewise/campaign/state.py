@@ -69,7 +69,11 @@ class State:
         self.worker_source: list[int] = []
         self.excluded: set[int] = set()
         self.doubtful: list[int] = []
-        """The workers whom the strategy last wanted to avoid."""
+        """The workers whom the strategy last wanted to avoid, and those of `distrusted`."""
+        self.distrusted: set[int] = set()
+        """The workers who were flagged in an earlier campaign."""
+        self.past: dict[int, tuple[float, float]] = {}
+        """The number of votes that a worker's past counts for, and their accuracy in it."""
 
         self.answers: dict[int, dict[int, int]] = {}
         """`answers[item][worker]` is a class, or `NO_LABEL` for "can't tell"."""
@@ -82,6 +86,8 @@ class State:
         self.orders_on: dict[int, list[int]] = {}
         self.requests_made = 0
         self.memory: dict[str, Any] = {}
+        self.spare_files: dict[str, bool] = {}
+        """The digests of sheets whose loss would lose no vote, and whether they hold any."""
         self.records: defaultdict[str, list[Entry]] = defaultdict(list)
 
     def apply(self, entry: Entry) -> None:
@@ -117,6 +123,25 @@ class State:
     def _on_charged(self, entry: Entry, amount: float, note: str) -> None:
         self.budget.spent += exact(amount)
 
+    def _on_configured(self, entry: Entry, **settings: Any) -> None:
+        self.spec = replace(self.spec, **settings)
+        self.evidence += bool(settings.keys() & {"cost", "max_votes"})
+
+    def _on_filed(self, entry: Entry, digests: list[str], sheets: list[str]) -> None:
+        self.spare_files |= dict.fromkeys(digests, not sheets)
+        self.records[entry.kind].append(entry)
+
+    def _on_carried(self, entry: Entry, **columns: list[Any]) -> None:
+        for at, name in enumerate(columns["workers"]):
+            worker = self._enrol(name, columns["sources"][at])
+            self.past[worker] = columns["votes"][at], columns["accuracy"][at]
+            if columns["flagged"][at]:
+                self.distrusted.add(worker)
+            if columns["excluded"][at]:
+                self.excluded.add(worker)
+        self.doubtful = sorted(self.distrusted.union(self.doubtful))
+        self.evidence += 1
+
     def _on_source(self, entry: Entry, **source: Any) -> None:
         sources = {old.name: old for old in self.spec.sources} | {source["name"]: Source(**source)}
         self.spec = replace(self.spec, sources=list(sources.values()))
@@ -140,7 +165,7 @@ class State:
             self.requests_made += 1
         self.evidence += memory.get("weights") != self.memory.get("weights")
         self.memory = memory
-        self.doubtful = avoid
+        self.doubtful = sorted(self.distrusted.union(avoid))
 
     def _on_claimed(
         self,
@@ -179,9 +204,7 @@ class State:
         settled = {}
         votes = zip(items, workers, labels, sources, strict=True)
         for position, (item, name, label, source) in enumerate(votes):
-            worker = self.workers.add(name)
-            if worker == len(self.worker_source):
-                self.worker_source.append(source)
+            worker = self._enrol(name, source)
             self.answers.setdefault(item, {})[worker] = label
             if (request := self._request_answered(item, source, worker)) is not None:
                 settled[position] = request, self._close(request)
@@ -207,6 +230,7 @@ class State:
             imported.cost -= refund
             self.budget.spent -= refund
         imported.retracted.update(positions)
+        self.spare_files = {digest: told for digest, told in self.spare_files.items() if not told}
         for request, order in (imported.settled[at] for at in positions if at in imported.settled):
             affordable = self.prices[order.source] <= self.budget.available
             if affordable and order.item not in self.retired:
@@ -219,6 +243,8 @@ class State:
 
     def _on_excluded(self, entry: Entry, workers: list[int], excluded: bool) -> None:
         self.excluded = self.excluded | {*workers} if excluded else self.excluded - {*workers}
+        self.distrusted.difference_update(workers)
+        self.doubtful = [worker for worker in self.doubtful if worker not in workers]
         self.evidence += 1
 
     def _on_declared(
@@ -233,6 +259,12 @@ class State:
             if control:
                 self.controls.add(item)
         self.evidence += 1
+
+    def _enrol(self, name: Any, source: int) -> int:
+        worker = self.workers.add(name)
+        if worker == len(self.worker_source):
+            self.worker_source.append(source)
+        return worker
 
     def _request_answered(self, item: int, source: int, worker: int) -> int | None:
         """The oldest request that fits, preferring one that this worker holds or is named in."""

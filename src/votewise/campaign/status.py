@@ -7,12 +7,14 @@ import numpy as np
 
 from votewise.campaign.budget import shown
 from votewise.campaign.planning import plan
-from votewise.campaign.results import expected_loss
+from votewise.campaign.results import expected_loss, flagged_workers
 from votewise.campaign.state import State
 from votewise.core.view import View
 
 # More votes to forecast for, as shares of the pool's size.
 _FORECAST_SHARES = (0.1, 0.25, 0.5, 1.0)
+WORTHWHILE_VOTES = 50
+"""More votes are called worth buying while this many prevent one of the cheapest mistakes."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Status:
 
     `forecast` pairs a number of further votes with the cost an item expected after them. `stop`
     and `reason` are those that `ask` would give now, or None while it has more to ask.
+    `votes_per_mistake` is how many of the next votes it takes to prevent one of the cheapest
+    mistakes, or None if they prevent none.
     """
 
     items: int
@@ -36,6 +40,8 @@ class Status:
     doubtful_workers: list[Any]
     stop: str | None
     reason: str | None
+    votes_per_mistake: float | None
+    worth_more: bool
 
 
 def status_of(view: View, state: State) -> Status:
@@ -43,7 +49,13 @@ def status_of(view: View, state: State) -> Status:
 
     loss = expected_loss(view, state.spec)
     more = sorted({max(1, round(share * len(state.items))) for share in _FORECAST_SHARES})
+    now, *later = forecast(view, [0, *more])
+    regret = view.problem.cost - view.problem.cost.diagonal()[:, None]
+    prevented = (now - later[0]) * len(state.items) / regret[regret > 0].min(initial=np.inf)
+    per_mistake = float(more[0] / prevented) if prevented > 1e-6 else None
     stop = plan(view, state, 1).stop
+    settled = stop is not None and stop.cause in ("target", "strategy")
+    flagged = np.flatnonzero(flagged_workers(view, state))
     return Status(
         items=len(state.items),
         votes=sum(map(len, state.answers.values())),
@@ -54,8 +66,10 @@ def status_of(view: View, state: State) -> Status:
         available=shown(state.budget.available),
         expected_error=loss.error,
         expected_cost=loss.cost,
-        forecast=list(zip(more, forecast(view, more), strict=True)),
-        doubtful_workers=[state.workers.ids[w] for w in np.flatnonzero(view.joint.workers.flagged)],
+        forecast=list(zip(more, later, strict=True)),
+        doubtful_workers=[state.workers.ids[w] for w in flagged if w not in state.excluded],
         stop=stop.cause if stop else None,
         reason=stop.reason if stop else None,
+        votes_per_mistake=per_mistake,
+        worth_more=not settled and per_mistake is not None and per_mistake <= WORTHWHILE_VOTES,
     )

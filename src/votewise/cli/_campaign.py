@@ -1,12 +1,17 @@
-"""The CAMPAIGN argument of the commands that work on a live campaign."""
+"""What the commands on a live campaign share, starting with their CAMPAIGN argument."""
 
-import shlex
+import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+FILE = click.Path(path_type=Path)
 _LOCATION = "votewise.campaign"
 
 
@@ -37,4 +42,21 @@ def campaign_name() -> str:
 
 def command_line(verb: str, *arguments: object) -> str:
     """A command on this campaign, for the user to run next."""
-    return shlex.join(["votewise", verb, campaign_name(), *map(str, arguments)])
+    from votewise.api.overview import command_text
+
+    return command_text(verb, campaign_name(), *arguments)
+
+
+def tell_user(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def put_table(table: "pd.DataFrame", output: Path | None) -> None:
+    """Write the table to a file, or else to standard output."""
+    from votewise.tables.write import write_delimited, write_table
+
+    if output is None:
+        write_delimited(table, sys.stdout)
+    else:
+        write_table(table, output)
+        tell_user(f"Wrote {output}.")

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Self
+from typing import Any, Self
 from zipfile import BadZipFile
 
 import sqlalchemy as sa
 
-from votewise.campaign.ledger import Attachment, Entry, Ledger
+from votewise.campaign.ledger import Attachment, Entry, Ledger, copy_ledger
 from votewise.core.errors import InputError, StorageError
 from votewise.store import schema
 from votewise.store.address import Address, Location
@@ -50,16 +50,11 @@ class SqlLedger:
     def create(cls, location: Location, original: Ledger) -> Self:
         """A new ledger with all that `original` holds. It appears whole or not at all."""
         check_vacant(location)
-        with closing(Database(Address.of(location), create=True)) as database:
-            copy = cls(database)
-            with database.transaction():
-                _check_empty(database)
-                schema.migrate(database)
-                for entry in original.read(0):
-                    copy.append(entry)
-                for name in original.names():
-                    if (attachment := original.get(name)) is not None:
-                        copy.put(name, attachment)
+        database = Database(Address.of(location), create=True)
+        with closing(database), database.transaction():
+            _check_empty(database)
+            schema.migrate(database)
+            copy_ledger(original, cls(database))
         return cls.open(location)
 
     def close(self) -> None:
@@ -70,9 +65,15 @@ class SqlLedger:
         with self._database.transaction():
             yield
 
-    def read(self, start: int, stop: int | None = None) -> list[Entry]:
+    def settings(self) -> dict[str, Any]:
+        """The settings that the campaign was created with."""
+        for entry in self.read(0, most=1):
+            return entry.data["spec"]
+        raise damaged(self.address)
+
+    def read(self, start: int, most: int | None = None) -> list[Entry]:
         query = entries.select().where(entries.c.number >= start).order_by(entries.c.number)
-        rows = self._database.rows(query if stop is None else query.limit(stop - start))
+        rows = self._database.rows(query.limit(most))
         if rows and rows[-1].number != start + len(rows) - 1:
             raise damaged(self.address)
         try:

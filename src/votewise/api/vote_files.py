@@ -1,0 +1,90 @@
+"""Votes and trusted labels in from files, and all votes out."""
+
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+import numpy as np
+import pandas as pd
+
+from votewise.api.batches import shown_items
+from votewise.api.sheet_guard import check_replaceable, digest_of, note_blank, note_told
+from votewise.campaign.audit.audit import Audit
+from votewise.campaign.engine import Engine
+from votewise.campaign.receipt import Receipt
+from votewise.core.wording import counted
+from votewise.platforms.items import read_labels
+from votewise.platforms.sheets import sheet_table, write_sheet
+from votewise.platforms.votes import load_votes, vote_files
+from votewise.tables.read import PathLike, about
+from votewise.tables.write import write_delimited
+
+_FILES_NAMED = 3
+
+
+class VoteFiles:
+    """Files that have been read, with the `reading` options of `load_votes`, and can be told."""
+
+    def __init__(self, paths: PathLike | Iterable[PathLike], **reading: Any) -> None:
+        files = vote_files(paths)
+        # Taken first: what is typed into a file from now on is not among the votes.
+        digests = list(map(digest_of, files))
+        self.loaded = load_votes(files, **reading)
+        in_part = (
+            reading.get("sheet") or reading.get("label") or {*self.loaded.left_out} - {"blank"}
+        )
+        self._digests = [] if in_part else digests
+        names = [file.name for file in files]
+        self._note = ", ".join(names) if len(names) <= _FILES_NAMED else counted(len(names), "file")
+
+    def tell(self, campaign: Engine, **options: Any) -> Receipt:
+        options = {"locate": self.loaded.locate, "note": self._note, **options}
+        receipt = Engine.tell(campaign, self.loaded.table, **options)
+        receipt.blank += self.loaded.left_out.get("blank", 0)
+        if not (options.get("dry_run") or receipt.refused or receipt.conflicting):
+            note_told(campaign.journal, self._digests)
+        return receipt
+
+
+def write_audit_sheet(campaign: Engine, audit: Audit, output: PathLike | TextIO) -> None:
+    """The items that wait for a trusted label. The decisions are not shown, lest they sway it."""
+    table, spec = sheet_table(shown_items(campaign, audit.waiting), gold=""), campaign.spec
+    if hasattr(output, "write"):
+        write_delimited(table, output)
+        return
+    path = check_replaceable(campaign.journal, output)
+    write_sheet(table, path, "gold", [*spec.classes, spec.unsure], spec.instructions)
+    note_blank(campaign.journal, path)
+
+
+def tell_audit_file(campaign: Engine, path: PathLike, number: int | None = None) -> Audit:
+    digest, labels = digest_of(path), read_labels(path)
+    with about(path):
+        audit = Engine.tell_audit(campaign, labels, number)
+    note_told(campaign.journal, [digest])
+    return audit
+
+
+def crowd_data(campaign: Engine) -> pd.DataFrame:
+    """Every vote in the CrowdData format, with the known labels as gold.
+
+    `source`, `excluded` and `model_labelled` follow where they tell some votes from others.
+    """
+    with campaign.journal.lock:
+        state, votes = campaign.journal.current(), campaign.votes()
+        items = shown_items(campaign, votes["item"].tolist())
+        known = {state.items.ids[item]: state.spec.classes[c] for item, c in state.known.items()}
+    table = pd.DataFrame(
+        {
+            "workerID": votes["worker"],
+            "taskID": votes["item"],
+            "response": votes["label"],
+            "goldLabel": np.array([known.get(item) for item in votes["item"]], dtype=object),
+            "taskContent": items.get("text"),
+        }
+    )
+    telling = {
+        "source": len(state.spec.sources) > 1,
+        "excluded": votes["excluded"].any(),
+        "model_labelled": "model_labelled" in votes,
+    }
+    return table.join(votes[[name for name, tells in telling.items() if tells]])
