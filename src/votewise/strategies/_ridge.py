@@ -37,7 +37,8 @@ class Ridge(Generic[_K]):
         self.kernel = kernel
         self.items = items
         gram = kernel.between(items, items)
-        gram[np.diag_indices_from(gram)] += noise
+        # Beside huge unscaled features, noise below this floor would be lost to rounding.
+        gram[np.diag_indices_from(gram)] += np.maximum(noise, 1e-11 * gram.diagonal().max())
         factor = cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
         self._inverse_factor = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
 
