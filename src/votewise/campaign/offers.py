@@ -32,10 +32,15 @@ def unavailable(state: State) -> defaultdict[str, set[int]]:
 
 
 def with_offers(view: View, state: State, allowed: list[int]) -> View:
-    """The view with `offered` set, and with no more `room` than those offers can fill."""
+    """The view with `offered` set, and with no more `room` than those offers can fill.
+
+    Where the only source is people, `room` says it all.
+    """
     is_model = view.problem.is_model
-    if is_model.tolist() == [False] and not state.records["unavailable"]:
-        return view
+    if is_model.tolist() == [False]:
+        room = view.room.copy()
+        room[list(unavailable(state)[state.spec.sources[0].name])] = 0
+        return replace(view, room=room)
     offered = np.zeros(view.pending.shape, bool)
     offered[:, allowed] = True
     for name, items in unavailable(state).items():

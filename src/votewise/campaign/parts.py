@@ -67,6 +67,10 @@ def _train(spec: Spec, features: Matrix, labels: Ints, weights: Floats | None) -
 
 
 def _fit_joint(view: View) -> Joint:
+    if view.problem.is_model.tolist() != [False]:
+        from votewise.models.joint.mixed import fit_mixed
+
+        return fit_mixed(view)
     from votewise.models.joint.fit import fit_joint
 
     return fit_joint(view)

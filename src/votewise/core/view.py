@@ -101,7 +101,7 @@ class View:
     offered: Bools | None = None
     """Whether each source can be asked about each item now, shape (n_items, n_sources).
 
-    It is None where the only source is people who can be asked about anything.
+    It is None where the only source is people.
     """
 
     @property

@@ -5,6 +5,7 @@ import numpy as np
 from votewise.core.arrays import Floats, Ints
 from votewise.core.strategy import Picks, best, traits
 from votewise.core.view import View
+from votewise.strategies._sources import choose
 from votewise.strategies._value import vote_value
 
 _OPENING_SHARE = 0.1
@@ -18,6 +19,11 @@ _NEGLIGIBLE = 1e-4
 @traits(needs_labels=False)
 def select(view: View, size: int, rng: np.random.Generator) -> Picks:
     joint, cost = view.joint, view.problem.cost
+    floor = _NEGLIGIBLE * np.abs(cost - cost.diagonal()[:, None])[
+        cost != cost.diagonal()[:, None]
+    ].min(initial=cost.max())
+    if view.offered is not None:
+        return choose(view, view.offered, size, floor, rng)
     items = np.flatnonzero(view.room > 0)
     value = vote_value(joint.consensus[items], joint.confusion[0], joint.slip @ cost)
     # An item that people cannot tell is likely to get that answer again.
@@ -30,9 +36,6 @@ def select(view: View, size: int, rng: np.random.Generator) -> Picks:
     if np.count_nonzero(view.votes.per_item) < opening:
         value = np.where(asked[items] == 0, cost.max(), value)
 
-    floor = _NEGLIGIBLE * np.abs(cost - cost.diagonal()[:, None])[
-        cost != cost.diagonal()[:, None]
-    ].min(initial=cost.max())
     picks = _best_votes(items, value, view.room[items], floor, size, rng)
     reason = None
     if len(picks) < min(size, view.room.sum()):

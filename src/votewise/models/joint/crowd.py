@@ -26,7 +26,7 @@ _DAMPING = 0.3
 class Crowd:
     """The workers of one source, and their votes."""
 
-    def __init__(self, votes: Votes) -> None:
+    def __init__(self, votes: Votes, fallibility: float = 1) -> None:
         # One order for any order of the rows, with each worker's votes side by side.
         order = np.lexsort((votes.item, votes.worker))
         self.item, self.label = votes.item[order], votes.label[order]
@@ -35,7 +35,10 @@ class Crowd:
         )
         self._n_items, k = votes.n_items, votes.n_classes
         self.attention, self._guesses, self._kinds_prior = _kinds(votes)
-        self._shared_prior = (1 - _ATTENTIVE_ERROR) * np.eye(k) + _ATTENTIVE_ERROR / k
+        odds = np.where(self.attention < 1, fallibility**1.5, 1)
+        self._kinds_prior = normalised(self._kinds_prior * odds)
+        error = fallibility * _ATTENTIVE_ERROR
+        self._shared_prior = (1 - error) * np.eye(k) + error / k
         self._guessed = self._guesses[:, self.label]
 
         self.shared = self._shared_prior

@@ -1,5 +1,6 @@
 """Fit the classifier, its calibration and the workers in turn, each on what the others say."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from votewise.models.joint._arrays import normalised, softmax
 from votewise.models.joint.calibration import Calibration
 from votewise.models.joint.chosen import cross_validated
 from votewise.models.joint.crowd import Crowd
+from votewise.models.joint.prices import fallibility
 from votewise.models.joint.quality import next_confusion, worker_quality
 from votewise.models.joint.ridge import ridge_of
 
@@ -22,8 +24,9 @@ _SHARED_ERROR = 0.3
 _IMPOSSIBLE = -100.0
 
 
-def fit_joint(view: View) -> Joint:
-    """A function of the view's evidence alone: nothing carries over from an earlier fit."""
+def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
+    """A function of the view's evidence alone. `scorer` takes the place of `held_out_scores`."""
+    scorer = scorer or held_out_scores
     items, k = view.labelled, view.problem.n_classes
     known = view.known[items]
     declared = known != NO_LABEL
@@ -35,7 +38,7 @@ def fit_joint(view: View) -> Joint:
     scores = np.zeros((k, view.problem.n_items))
     posterior = softmax(evidence)
     for _ in range(_PASSES if len(items) else 0):
-        scores = _held_out_scores(view, items, evidence, normalised(posterior.sum(axis=1) + 1))
+        scores = scorer(view, items, evidence, normalised(posterior.sum(axis=1) + 1))
         own_scores = scores.take(items, axis=1)
         for sweep in range(_SWEEPS):
             for _ in range(1 if sweep else 3):
@@ -67,10 +70,11 @@ def _crowds(view: View, items: Ints) -> list[Crowd]:
     """One for each source, with the items numbered by their place in `items`."""
     votes = replace(view.votes, item=np.searchsorted(items, view.votes.item), n_items=len(items))
     source = view.worker_source[votes.worker]
-    return [Crowd(votes.where(source == number)) for number in range(len(view.problem.sources))]
+    presumed = enumerate(fallibility(view.problem))
+    return [Crowd(votes.where(source == number), errs) for number, errs in presumed]
 
 
-def _held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -> Floats:
+def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -> Floats:
     k = len(shares)
     belief = softmax(evidence + np.log(shares)[:, None])
     if view.learners.classifier is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from votewise.core.arrays import Floats
+from votewise.core.arrays import Bools, Floats
 from votewise.core.problem import Problem
 
 _ELASTICITY = 0.8
@@ -18,3 +18,8 @@ def fallibility(problem: Problem) -> Floats:
     prices, people = problem.prices, ~problem.is_model
     ratio = prices[people].min(initial=prices.max()) / prices
     return np.where(people, np.clip(ratio**_ELASTICITY, _LEAST, 1), 1)
+
+
+def experts(problem: Problem) -> Bools:
+    """The people who are presumed to err less than half as often as the cheapest."""
+    return fallibility(problem) < 0.5

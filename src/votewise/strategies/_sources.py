@@ -1,0 +1,91 @@
+"""The part of `auto` that picks a source with each item, by expected gain for the money."""
+
+import numpy as np
+
+from votewise.core.arrays import Bools, Floats, Ints
+from votewise.core.problem import UNPRICED
+from votewise.core.strategy import Picks, best
+from votewise.core.view import View
+from votewise.strategies._source_worth import trial_votes, worth_by_source
+
+_WAITING_DISCOUNT = 0.3
+_MOST_ON_ONE_ITEM = 8
+
+
+def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.Generator) -> Picks:
+    """The `size` votes that gain most for their price, among those that gain more than `floor`.
+
+    Cheap evidence comes first, and a dear source gets the items that it leaves in doubt.
+    """
+    problem = view.problem
+    items = np.flatnonzero(view.room > 0)
+    offered, absent = offered[items], _absent_people(view, offered)
+    worth = worth_by_source(view, items, offered | absent)
+    worth[worth <= floor] = 0
+
+    rate, planned = _plan(worth, problem.prices, view.available)
+    on_offer = np.where(offered, worth, 0)
+    # An item's last vote should be the best that the budget can stretch to, not the cheapest.
+    last = (view.room[items] == 1) & (planned >= 0)
+    last &= on_offer[np.arange(len(items)), planned] > 0
+    on_offer[last] *= np.arange(len(problem.sources)) == planned[last, None]
+
+    kept_for = [problem.sources[s].name for s in np.unique(planned) if s >= 0 and absent[s]]
+    least = np.maximum(floor, rate * problem.prices) if kept_for else np.full(len(absent), floor)
+    places, sources = _best_buys(view, items, on_offer, least, size, rng)
+
+    reason = None
+    if len(places) < min(size, view.room.sum()):
+        reason = "More votes would buy next to nothing."
+        if kept_for:
+            reason = f"The rest of the budget is better spent on: {', '.join(kept_for)}."
+    avoid = np.flatnonzero(view.joint.workers.avoided)
+    return Picks(items[places], sources, avoid=avoid, reason=reason)
+
+
+def _absent_people(view: View, offered: Bools) -> Bools:
+    """People who were given a price, and are left out of this batch: money is kept for them."""
+    problem = view.problem
+    priced = np.array([source != UNPRICED for source in problem.sources])
+    return priced & ~problem.is_model & ~offered.any(axis=0) & (problem.prices <= view.available)
+
+
+def _plan(worth: Floats, prices: Floats, money: float) -> tuple[float, Ints]:
+    """The gain that a unit of money must bring, if it is to last for one more vote an item.
+
+    With it comes each item's best source at that rate, or -1 if no vote is worth its price.
+    """
+
+    def sources_at(rate: float) -> Ints:
+        profit = worth - rate * prices
+        return np.where(profit.max(axis=1) > 0, profit.argmax(axis=1), -1)
+
+    high = max((worth / prices).max(), np.finfo(float).tiny)
+    low = high * 1e-9
+    for _ in range(20):
+        middle = low**0.5 * high**0.5
+        too_dear = np.r_[prices, 0][sources_at(middle)].sum() > money
+        low, high = (middle, high) if too_dear else (low, middle)
+    return low, sources_at(low)
+
+
+def _best_buys(
+    view: View, items: Ints, worth: Floats, least: Floats, size: int, rng: np.random.Generator
+) -> tuple[Ints, Ints]:
+    """Places in `items`, and sources, best first. A vote must be worth its source's `least`."""
+    prices, is_model = view.problem.prices, view.problem.is_model
+    on_trial = trial_votes(view, items, worth, rng)
+    rows, room = np.arange(len(items)), view.room[items]
+    buys = []
+    for depth in range(_MOST_ON_ONE_ITEM):
+        value = np.where(worth > least, worth / prices, 0) * (depth < room[rows, None])
+        if not depth:
+            value[on_trial] = np.inf
+        top = best(np.arange(len(rows)), value.max(axis=1), size, rng)
+        rows, value, worth = rows[top], value[top], worth[top] * _WAITING_DISCOUNT
+        sources = value.argmax(axis=1)
+        worth[np.arange(len(rows)), sources] *= ~is_model[sources]
+        buys.append((rows, sources, value.max(axis=1)))
+    places, sources, values = map(np.concatenate, zip(*buys, strict=True))
+    chosen = best(np.flatnonzero(values), values[values > 0], size, rng)
+    return places[chosen], sources[chosen]
