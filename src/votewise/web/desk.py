@@ -75,7 +75,7 @@ class Desk:
         self._seen = {name: at for name, at in self._seen.items() if at > since}
         return list(self._seen)
 
-    def readmit(self, name: str) -> None:
+    def unlock(self, name: str) -> None:
         """Let the next browser that comes take this id."""
         with self.campaign.journal.writing():
             self.refresh()
@@ -101,7 +101,7 @@ class Desk:
             else:
                 refusals[visit.worker] = TurnedAwayError(
                     "This name is in use in another browser. Go on there, or ask the organiser "
-                    "to let you in here."
+                    "to unlock it."
                 )
         self._release(self.roll.voters[name] for name in joining.keys() & self.roll.voters.keys())
         self._join(joining)

@@ -48,7 +48,8 @@ def draw_up(view: View, state: State, source: int, size: int, present: list[str]
     workers = {number for number in numbers if number is not None}
     useless = _answered_by_all(state, workers, len(present))
 
-    planned = plan(view, state, size, [source])
+    # A strategy writes to the view's memory, which others read after us.
+    planned = plan(replace(view, memory=deepcopy(state.memory)), state, size, [source])
     rows, sated = planned.rows, set()
     if useless[rows[:, 0]].any():
         # A lone voter cannot give the second opinions that a strategy often wants most.

@@ -1,13 +1,13 @@
 """The loop over HTTP: ask, tell, status and decisions."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt
 
 from votewise.api.campaign import Campaign
-from votewise.campaign.status import Status
+from votewise.campaign import status as campaign_status
 from votewise.web.limits import ID_LENGTH, ROWS_A_CALL
 from votewise.web.routes.access import Served, owner_router
 
@@ -56,6 +56,11 @@ class Tell(Body):
     skip_refused: StrictBool = Field(False, description="Store the other votes if any is refused.")
 
 
+class Refusal(BaseModel):
+    where: str
+    reason: str
+
+
 class Receipt(BaseModel):
     accepted: int
     unsure: int
@@ -63,7 +68,7 @@ class Receipt(BaseModel):
     repeated: int
     conflicting: int
     blank: int
-    refused: list[tuple[str, str]] = Field(description="Which vote, and why.")
+    refused: list[Refusal]
     number: int | None = Field(description="Names the import, for undoing it.")
 
 
@@ -73,6 +78,14 @@ class Release(Body):
 
 class Released(BaseModel):
     released: int
+
+
+# Tuples become `prefixItems` in the schema, which many tools cannot read.
+@dataclass(frozen=True)
+class Status(campaign_status.Status):
+    """`forecast` pairs a number of further votes with the cost an item expected after them."""
+
+    forecast: list[list[int | float]]  # type: ignore[assignment]
 
 
 class Decision(BaseModel):
@@ -109,7 +122,7 @@ async def tell(body: Tell, service: Served) -> Receipt:
         skip_refused=body.skip_refused,
         locate=lambda position: f"votes[{position}]",
     )
-    return Receipt(**asdict(receipt))
+    return Receipt(**asdict(receipt) | {"refused": [one._asdict() for one in receipt.refused]})
 
 
 @router.post("/release")
@@ -118,10 +131,10 @@ async def release(body: Release, service: Served) -> Released:
     return Released(released=await service.at_desk(service.campaign.release, body.requests))
 
 
-@router.get("/status")
-async def status(service: Served) -> Status:
+@router.get("/status", response_model=Status)
+async def status(service: Served) -> dict[str, Any]:
     """The spend, the expected error and the forecast, from all the votes so far."""
-    return await service.analysed(Campaign.status)
+    return asdict(await service.analysed(Campaign.status))
 
 
 @router.get("/decisions")

@@ -62,10 +62,10 @@ async def include(body: Who, service: Served) -> None:
     await service.at_desk(service.campaign.include, [body.worker])
 
 
-@router.post("/workers/readmit", status_code=204)
-async def readmit(body: Who, service: Served) -> None:
+@router.post("/workers/unlock", status_code=204)
+async def unlock(body: Who, service: Served) -> None:
     """Let a voter go on in another browser: the next one to give this id."""
-    await service.at_desk(service.desk.readmit, str(body.worker))
+    await service.at_desk(service.desk.unlock, str(body.worker))
 
 
 @router.post("/labels", status_code=204)

@@ -1,4 +1,4 @@
-const KEYS = "123456789abcdefghijklmnopqrstuvwxyz";
+const KEYS = "123456789abcdefghijklmnopqrstvwxyz";
 
 /** What to type for each class. Classes such as 0 to 9 are their own keys. */
 export function keysFor(classes) {

@@ -3,8 +3,9 @@
 import { counted, element, number, percent } from "./dom.js";
 import { bar, cell, change, empty, itemParts, muted, table } from "./owner.js";
 
-const small = (words, onclick, title = "") =>
-  element("button", { className: "small", onclick, title }, words);
+const UNLOCK = { className: "small quiet", title: "Let them go on in another browser" };
+
+const small = (words, onclick) => element("button", { className: "small", onclick }, words);
 
 function figure(id, title, value, note, extra) {
   const shown = element("strong", { id, className: "figure" }, value);
@@ -50,7 +51,7 @@ function workerRow(row) {
   const { worker, accuracy, accuracy_low: low, accuracy_high: high } = row;
   const include = change("workers/include", { worker }, `The votes of ${worker} count again.`);
   const exclude = change("workers/exclude", { worker }, `${worker} is excluded.`, include);
-  const readmit = change("workers/readmit", { worker }, `${worker} can join from a new browser.`);
+  const unlock = change("workers/unlock", { worker }, `${worker} can join from a new browser.`);
   const status = ["excluded", "flagged", "stopped"].find((name) => row[name]);
   const tone = row.excluded ? "badge off" : "badge warn";
   const measured = row.votes > 0 && accuracy != null;
@@ -71,7 +72,7 @@ function workerRow(row) {
     element(
       "td",
       { className: "buttons" },
-      row.locked && small("Readmit", readmit, "Let them go on in another browser"),
+      row.locked && Object.assign(small("Unlock", unlock), UNLOCK),
       " ",
       !row.new && (row.excluded ? small("Include", include) : small("Exclude", exclude)),
     ),

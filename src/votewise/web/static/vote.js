@@ -98,7 +98,8 @@ function offerChoices({ classes, unsure }) {
   byId("choices").parentElement.classList.toggle("few", classes.length <= 6);
   say("unsure-name", unsure);
 
-  const actions = new Map([["backspace", undo]]);
+  const actions = new Map(["backspace", "u"].map((key) => [key, undo]));
+  if (keys.includes("u")) say("undo-key", "Backspace");
   [...buttons, byId("unsure")].forEach((button, answer) => {
     // The second half of a double click would land on the next item.
     button.onclick = (event) => event.detail < 2 && vote(answer, button);
