@@ -9,6 +9,7 @@ a distribution over the kinds for each worker, and no vote ever vouches for itse
 import numpy as np
 
 from votewise.core.arrays import Floats
+from votewise.core.track_record import TrackRecord
 from votewise.core.votes import Votes
 from votewise.models.joint._arrays import normalised, softmax
 
@@ -26,7 +27,9 @@ _DAMPING = 0.3
 class Crowd:
     """The workers of one source, and their votes."""
 
-    def __init__(self, votes: Votes, fallibility: float = 1) -> None:
+    def __init__(
+        self, votes: Votes, fallibility: float = 1, record: TrackRecord | None = None
+    ) -> None:
         # One order for any order of the rows, with each worker's votes side by side.
         order = np.lexsort((votes.item, votes.worker))
         self.item, self.label = votes.item[order], votes.label[order]
@@ -47,6 +50,11 @@ class Crowd:
         self.kinds = np.tile(self.population[:, None], len(self.workers))
         """The chance of each kind, for each of `workers`."""
         self._messages = np.log(self.confusion(self.population))[:, self.label]
+        self._past = np.zeros_like(self.kinds)
+        if record is not None:
+            accuracy = self.accuracies(np.full(k, 1 / k))[:, None]
+            count, right = record.votes[self.workers], record.right[self.workers]
+            self._past = right * np.log(accuracy) + (count - right) * np.log1p(-accuracy)
 
     def confusion(self, kinds: Floats) -> Floats:
         """`[true, vote]` for a mixture of kinds."""
@@ -67,8 +75,8 @@ class Crowd:
         explained = others_say * if_looking
         likelihood = np.outer(self.attention, explained.sum(axis=0))
         likelihood += self._guessed
-        record = np.add.reduceat(np.log(likelihood), self.starts, axis=1)
-        self.kinds = softmax(record + np.log(self.population)[:, None])
+        fit = np.add.reduceat(np.log(likelihood), self.starts, axis=1)
+        self.kinds = softmax(fit + self._past + np.log(self.population)[:, None])
 
         # Each vote is weighed by what the worker's other votes say of them.
         kinds = np.repeat(self.kinds, self.counts, axis=1)
