@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
@@ -28,6 +29,10 @@ def as_ids(column: pd.Series) -> pd.Categorical:
             f"{ids[rounded].iloc[0]!r}: a spreadsheet took it for a number, and may have lost its "
             "last digits. Use the original file, or import the column as text."
         )
+    # Arrow holds on to the memory of its hash table, a few hundred MB for millions of ids.
+    pa.default_memory_pool().release_unused()
+    if ids.array.equals(distinct.array) and (ids != "").all():
+        return pd.Categorical.from_codes(codes, distinct)
     return respelled(codes, ids)
 
 
