@@ -15,6 +15,7 @@ from votewise.tables.read import PathLike
 from votewise.tables.write import atomic_write, check_output
 
 _PANEL = (4.8, 3.1)
+_UNITS = {"Days": 86400, "Hours": 3600, "Minutes": 60, "Seconds": 1}
 _MOST_WORKERS = 25
 _LONGEST_NAME = 24
 
@@ -72,6 +73,7 @@ def _class_rows(decisions: pd.DataFrame, overview: Overview) -> list[dict[str, A
 def _panel(x: str, y: str, size: tuple[float, float] = _PANEL) -> Any:
     axes = new_figure(size=size).axes[0]
     axes.set(xlabel=x, ylabel=y)
+    axes.locator_params(nbins=6)
     return axes
 
 
@@ -85,13 +87,11 @@ def _forecast_plot(overview: Overview) -> Any:
 
 def _spending_plot(imports: pd.DataFrame, overview: Overview) -> Any:
     seconds = (imports["time"] - imports["time"].min()).dt.total_seconds().to_numpy()
-    units = {"Days": 86400, "Hours": 3600, "Minutes": 60}
-    unit = next(
-        (u for u, length in units.items() if seconds.max(initial=0) >= 2 * length), "Minutes"
-    )
+    span = seconds.max(initial=0)
+    unit = next((name for name, length in _UNITS.items() if span >= 3 * length), "Seconds")
     axes = _panel(f"{unit} since the first vote", "Spent on votes")
     spent = np.r_[0, imports["cost"].cumsum()]
-    axes.step(np.r_[0, seconds / units[unit]], spent, where="post", label="spent")
+    axes.step(np.r_[0, seconds / _UNITS[unit]], spent, where="post", label="spent")
     axes.axhline(overview.status.budget, color=COLOURS[-1], linestyle="--", label="budget")
     axes.set_ylim(bottom=0)
     axes.legend(frameon=False, loc="lower right")
