@@ -79,8 +79,7 @@ def truths(decided, gold, cost):
 
 def audits(design, decided, gold, cost, count, rng):
     """The low and high bounds of every measure in `count` audits."""
-    census = np.zeros((len(design.draws), len(cost)), int)
-    np.add.at(census, (design.stratum, decided), 1)
+    census = design.census(decided, len(cost))
     found = []
     for _ in range(count):
         items = design.draw(rng)

@@ -28,7 +28,8 @@ def test_reopening_every_round_equals_a_run_in_memory(store, strategy):
     blob_campaign(strategy=strategy, store=store)[0].close()
     for _ in range(4):
         with Campaign.open(store) as campaign:
-            assert (batch := campaign.ask(8)) == in_memory.ask(8)
+            batch = campaign.ask(8)
+            assert batch == in_memory.ask(8)
             for each in (campaign, in_memory):
                 each.tell(right_answers(batch, truth))
             pd.testing.assert_frame_equal(campaign.decide(), in_memory.decide())

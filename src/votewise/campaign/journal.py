@@ -20,19 +20,24 @@ class Journal:
         self.first_spec = spec
         self._state = State(spec)
         self._last: Entry | None = None
+        self._depth = 0
+        self._is_current = False
+        """Only ever true inside `writing`, where nobody else can add an entry."""
 
     def current(self) -> State:
         with self.lock:
-            if self._last is not None:
-                self.ledger.check_holds(self._state.length - 1, self._last)
+            if self._is_current:
+                return self._state
+            entries = self.ledger.read(self._state.length, self._last)
             try:
-                for entry in self.ledger.read(self._state.length):
+                for entry in entries:
                     self._state.apply(entry)
                     self._last = entry
             except BaseException:
                 # Ctrl-C can leave an entry half applied.
                 self._forget()
                 raise
+            self._is_current = self._depth > 0
             return self._state
 
     def without_expired(self) -> State:
@@ -52,20 +57,25 @@ class Journal:
         """
         with self.lock:
             before = None
+            self._depth += 1
             try:
                 with self.ledger.transaction():
                     before = self.current().length
                     yield self._state
+                    self.current()
             except BaseException:
                 if before is not None and self._state.length != before:
                     self._forget()
                 raise
-            self.current()
+            finally:
+                self._depth -= 1
+                self._is_current &= self._depth > 0
 
     def write(self, kind: str, /, **data: Any) -> None:
         """Add an entry, inside `writing`."""
+        self._is_current = False
         self.ledger.append(Entry(kind, time.time(), data))
 
     def _forget(self) -> None:
         """Drop a state that the ledger does not bear out. The next reading builds a new one."""
-        self._state, self._last = State(self.first_spec), None
+        self._state, self._last, self._is_current = State(self.first_spec), None, False

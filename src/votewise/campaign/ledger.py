@@ -27,11 +27,11 @@ class Ledger(Protocol):
     def transaction(self) -> AbstractContextManager[None]:
         """Shut out other writers; what is written inside is kept whole or not at all. It nests."""
 
-    def read(self, start: int) -> list[Entry]:
-        """The entries from number `start` on."""
+    def read(self, start: int, previous: Entry | None = None) -> list[Entry]:
+        """The entries from number `start` on.
 
-    def check_holds(self, number: int, entry: Entry) -> None:
-        """Fail if an entry that was read is gone, as when a backup is put in the file's place."""
+        It fails if the one before is no longer `previous`, as when a backup has replaced the file.
+        """
 
     def append(self, entry: Entry) -> None:
         """Add an entry, inside a transaction."""
@@ -77,11 +77,8 @@ class MemoryLedger:
             self._attachments = attachments
             raise
 
-    def read(self, start: int) -> list[Entry]:
+    def read(self, start: int, previous: Entry | None = None) -> list[Entry]:
         return self._entries[start:]
-
-    def check_holds(self, number: int, entry: Entry) -> None:
-        """Nothing else can reach these entries."""
 
     def append(self, entry: Entry) -> None:
         self._entries.append(entry)

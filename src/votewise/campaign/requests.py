@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from votewise.campaign.state import ANYONE, State
+from votewise.campaign.orders import ANYONE
+from votewise.campaign.state import State
 
 
 @dataclass(frozen=True, slots=True)

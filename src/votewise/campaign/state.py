@@ -3,27 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
-from votewise.campaign.budget import Budget, exact
+from votewise.campaign.budget import exact
 from votewise.campaign.ledger import Entry
+from votewise.campaign.orders import ANYONE, Order, OrderBook
 from votewise.campaign.roster import Roster
 from votewise.campaign.spec import Spec
 from votewise.core.arrays import NO_LABEL
 from votewise.core.problem import Source
-from votewise.core.spelling import id_key
-
-ANYONE = -1
-
-
-class Order(NamedTuple):
-    """An open request. `holder` is the `id_key` of a worker who is looking at the item now."""
-
-    item: int
-    source: int
-    worker: int
-    expires: float | None
-    holder: str | None = None
 
 
 @dataclass(slots=True)
@@ -44,7 +32,7 @@ class Import:
         return [at for at in range(len(self.entry.data["items"])) if at not in self.retracted]
 
 
-class State:
+class State(OrderBook):
     """Items, workers, classes and sources are numbers here, in order of first appearance.
 
     An entry of kind `x` is applied by `_on_x`. Entries were checked before they were written, so
@@ -52,6 +40,7 @@ class State:
     """
 
     def __init__(self, spec: Spec) -> None:
+        super().__init__(spec)
         self.spec = spec
         self.length = 0
         self.evidence = 0
@@ -59,8 +48,6 @@ class State:
         self.last_evidence = 0
         """The number of the entry that last changed it."""
 
-        self.budget = Budget(exact(spec.budget))
-        self.prices = [exact(source.price) for source in spec.sources]
         self.items = Roster("item")
         self.parts = 0
         self.newest_items = [0, 0]
@@ -82,9 +69,6 @@ class State:
         self.controls: set[int] = set()
         self.retired: set[int] = set()
 
-        self.orders: dict[int, Order] = {}
-        self.orders_on: dict[int, list[int]] = {}
-        self.requests_made = 0
         self.memory: dict[str, Any] = {}
         self.spare_files: dict[str, bool] = {}
         """The digests of sheets whose loss would lose no vote, and whether they hold any."""
@@ -99,17 +83,6 @@ class State:
         if self.evidence != evidence:
             self.last_evidence = self.length
         self.length += 1
-
-    def orders_for(self, item: int) -> list[Order]:
-        return [self.orders[request] for request in self.orders_on.get(item, ())]
-
-    def expired(self, now: float) -> list[int]:
-        """The requests whose time has run out."""
-        return [
-            request
-            for request, order in self.orders.items()
-            if order.expires is not None and order.expires <= now
-        ]
 
     def _on_items(self, entry: Entry, ids: list[Any]) -> None:
         self.newest_items = [len(self.items), len(self.items) + len(ids)]
@@ -206,7 +179,7 @@ class State:
         for position, (item, name, label, source) in enumerate(votes):
             worker = self._enrol(name, source)
             self.answers.setdefault(item, {})[worker] = label
-            if (request := self._request_answered(item, source, worker)) is not None:
+            if (request := self._request_answered(item, source, worker, name)) is not None:
                 settled[position] = request, self._close(request)
         prices = self.prices if price is None else [exact(price)] * len(self.prices)
         cost = sum((each * sources.count(at) for at, each in enumerate(prices)), Decimal(0))
@@ -265,28 +238,3 @@ class State:
         if worker == len(self.worker_source):
             self.worker_source.append(source)
         return worker
-
-    def _request_answered(self, item: int, source: int, worker: int) -> int | None:
-        """The oldest request that fits, preferring one that this worker holds or is named in."""
-        if item not in self.orders_on:
-            return None
-        key = id_key(self.workers.ids[worker])
-        fitting = [
-            (order.holder is None, order.worker != worker, request)
-            for request in self.orders_on[item]
-            if (order := self.orders[request]).source == source and order.holder in (None, key)
-        ]
-        return min(fitting)[-1] if fitting else None
-
-    def _open(self, request: int, order: Order) -> None:
-        self.orders[request] = order
-        self.orders_on.setdefault(order.item, []).append(request)
-        self.budget.promised += self.prices[order.source]
-
-    def _close(self, request: int) -> Order:
-        order = self.orders.pop(request)
-        self.orders_on[order.item].remove(request)
-        if not self.orders_on[order.item]:
-            del self.orders_on[order.item]
-        self.budget.promised -= self.prices[order.source]
-        return order

@@ -41,5 +41,6 @@ def command(
         decisions = campaign.audited_decisions() if audited else campaign.decide()
     if options["with_contents"]:
         contents = contents if items else campaign.items()
-        decisions = decisions.join(contents.drop(columns="item"), rsuffix=" (item's)")
+        own = contents.drop(columns="item")
+        decisions = decisions.join(own.rename(columns={n: f"item's {n}" for n in decisions}))
     put_table(decisions, output)

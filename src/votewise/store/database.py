@@ -33,9 +33,9 @@ class Database:
         self._closed = True
         self._engine.dispose()
 
-    def rows(self, query: sa.Executable) -> Sequence[sa.Row[Any]]:
+    def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
         with self.connection() as connection:
-            return connection.execute(query).all()
+            return connection.execute(query, values).all()
 
     def table_names(self) -> list[str]:
         with self.connection() as connection:

@@ -20,6 +20,20 @@ from votewise.store.schema import attachments, entries
 # Both databases refuse a value of about a gigabyte.
 PIECE_BYTES = 2**24
 
+_START = sa.bindparam("start", type_=sa.Integer)
+# The entry before `start` comes too, without its data, to show that it is still the same ledger.
+_READ = (
+    sa.select(
+        *entries.c["number", "kind", "at"],
+        sa.case((entries.c.number >= _START, entries.c.data)).label("data"),
+    )
+    .where(entries.c.number >= _START - 1)
+    .order_by(entries.c.number)
+)
+_APPEND = entries.insert().values(
+    number=sa.select(sa.func.coalesce(sa.func.max(entries.c.number) + 1, 0)).scalar_subquery()
+)
+
 
 class SqlLedger:
     """Implements `campaign.ledger.Ledger` over SQLite or PostgreSQL."""
@@ -67,41 +81,29 @@ class SqlLedger:
 
     def settings(self) -> dict[str, Any]:
         """The settings that the campaign was created with."""
-        for entry in self.read(0, most=1):
-            return entry.data["spec"]
+        for row in self._database.rows(entries.select().where(entries.c.number == 0)):
+            return self._entry(row).data["spec"]
         raise damaged(self.address)
 
-    def read(self, start: int, most: int | None = None) -> list[Entry]:
-        query = entries.select().where(entries.c.number >= start).order_by(entries.c.number)
-        rows = self._database.rows(query.limit(most))
+    def read(self, start: int, previous: Entry | None = None) -> list[Entry]:
+        rows = list(self._database.rows(_READ, start=start))
+        before = rows.pop(0).at if rows and rows[0].number < start else None
+        if previous is not None and before != previous.at:
+            raise StorageError(f"{self.address} was replaced while it was open. Open it again.")
         if rows and rows[-1].number != start + len(rows) - 1:
             raise damaged(self.address)
-        try:
-            return [Entry(kind, at, json.loads(data)) for _, kind, at, data in rows]
-        except ValueError as error:
-            raise damaged(self.address) from error
-
-    def check_holds(self, number: int, entry: Entry) -> None:
-        query = sa.select(entries.c.at).where(entries.c.number == number)
-        if [row.at for row in self._database.rows(query)] != [entry.at]:
-            raise StorageError(f"{self.address} was replaced while it was open. Open it again.")
+        return list(map(self._entry, rows))
 
     def append(self, entry: Entry) -> None:
-        number = sa.select(sa.func.coalesce(sa.func.max(entries.c.number) + 1, 0))
         data = json.dumps(entry.data, separators=(",", ":"))
-        self._run(
-            entries.insert().values(
-                number=number.scalar_subquery(), kind=entry.kind, at=entry.at, data=data
-            )
-        )
+        self._run(_APPEND, kind=entry.kind, at=entry.at, data=data)
 
     def put(self, name: str, attachment: Attachment) -> None:
         self.drop(name)
         data = packed(attachment)
         for piece, start in enumerate(range(0, len(data), PIECE_BYTES)):
-            row = {"name": name, "piece": piece, "data": bytes(data[start : start + PIECE_BYTES])}
-            with self._database.connection() as connection:
-                connection.execute(attachments.insert(), row)
+            content = bytes(data[start : start + PIECE_BYTES])
+            self._run(attachments.insert(), name=name, piece=piece, data=content)
 
     def get(self, name: str) -> Attachment | None:
         query = sa.select(attachments.c.data).where(attachments.c.name == name)
@@ -118,9 +120,15 @@ class SqlLedger:
         query = sa.select(attachments.c.name).where(attachments.c.piece == 0).order_by("name")
         return [row.name for row in self._database.rows(query)]
 
-    def _run(self, statement: sa.Executable) -> None:
+    def _run(self, statement: sa.Executable, **values: Any) -> None:
         with self._database.connection() as connection:
-            connection.execute(statement)
+            connection.execute(statement, values)
+
+    def _entry(self, row: sa.Row[Any]) -> Entry:
+        try:
+            return Entry(row.kind, row.at, json.loads(row.data))
+        except ValueError as error:
+            raise damaged(self.address) from error
 
 
 def check_vacant(location: Location) -> None:

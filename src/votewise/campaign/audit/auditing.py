@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 
 from votewise.campaign import checks, results
@@ -33,8 +32,6 @@ class Auditing(ABC):
             cost, decisions = view.problem.cost, results.decision_table(view, state)
             decided = decide(results.belief_of(view, state.spec), cost)
             design = design_for(view.joint.belief, decided, cost, size)
-            census = np.zeros((len(design.draws), len(cost)), int)
-            np.add.at(census, (design.stratum, decided), 1)
             with self.journal.writing() as state:
                 number = len(state.records["sampled"]) + 1
                 items = design.draw(stream(state.spec.seed, "audit", number))
@@ -46,7 +43,7 @@ class Auditing(ABC):
                     items=items.tolist(),
                     strata=design.stratum[items].tolist(),
                     decided=decided[items].tolist(),
-                    census=census.tolist(),
+                    census=design.census(decided, len(cost)).tolist(),
                     expected_error=results.expected_loss(view, state.spec).error,
                     entries_seen=seen,
                 )

@@ -26,6 +26,11 @@ class Design:
     stratum: Ints
     draws: Ints
 
+    def census(self, decided: Ints, n_classes: int) -> Ints:
+        """How many items of each stratum were decided as each class."""
+        cells = self.stratum * n_classes + decided
+        return np.bincount(cells, minlength=len(self.draws) * n_classes).reshape(-1, n_classes)
+
     def draw(self, rng: np.random.Generator) -> Ints:
         """A simple random sample of each stratum, shuffled so that the order gives nothing away."""
         members = (np.flatnonzero(self.stratum == number) for number in range(len(self.draws)))

@@ -1,0 +1,66 @@
+"""The open requests, and the part of the budget that is promised to them."""
+
+from typing import Any, NamedTuple
+
+from votewise.campaign.budget import Budget, exact
+from votewise.campaign.spec import Spec
+from votewise.core.spelling import id_key
+
+ANYONE = -1
+
+
+class Order(NamedTuple):
+    """An open request. `holder` is the `id_key` of a worker who is looking at the item now."""
+
+    item: int
+    source: int
+    worker: int
+    expires: float | None
+    holder: str | None = None
+
+
+class OrderBook:
+    """Requests are numbered in the order in which they were made."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.budget = Budget(exact(spec.budget))
+        self.prices = [exact(source.price) for source in spec.sources]
+        self.orders: dict[int, Order] = {}
+        self.orders_on: dict[int, list[int]] = {}
+        self.requests_made = 0
+
+    def orders_for(self, item: int) -> list[Order]:
+        return [self.orders[request] for request in self.orders_on.get(item, ())]
+
+    def expired(self, now: float) -> list[int]:
+        """The requests whose time has run out."""
+        return [
+            request
+            for request, order in self.orders.items()
+            if order.expires is not None and order.expires <= now
+        ]
+
+    def _request_answered(self, item: int, source: int, worker: int, name: Any) -> int | None:
+        """The oldest request that fits, preferring one that this worker holds or is named in."""
+        if item not in self.orders_on:
+            return None
+        key = id_key(name)
+        fitting = [
+            (order.holder is None, order.worker != worker, request)
+            for request in self.orders_on[item]
+            if (order := self.orders[request]).source == source and order.holder in (None, key)
+        ]
+        return min(fitting)[-1] if fitting else None
+
+    def _open(self, request: int, order: Order) -> None:
+        self.orders[request] = order
+        self.orders_on.setdefault(order.item, []).append(request)
+        self.budget.promised += self.prices[order.source]
+
+    def _close(self, request: int) -> Order:
+        order = self.orders.pop(request)
+        self.orders_on[order.item].remove(request)
+        if not self.orders_on[order.item]:
+            del self.orders_on[order.item]
+        self.budget.promised -= self.prices[order.source]
+        return order
