@@ -3,10 +3,13 @@
 Each function yields every job once with its outcome, in the order in which they finish.
 """
 
+import signal
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from itertools import islice
 from typing import Any, TypeAlias
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from votewise.bench.measure import Job, Outcome, measure
 from votewise.core.errors import VotewiseError, require
@@ -16,6 +19,7 @@ Finished: TypeAlias = Generator[tuple[Job, Outcome], None, None]
 
 _DIED = "The process died during this run; it may have run out of memory."
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 30
 _held: dict[str, Dataset] = {}
 
 
@@ -26,10 +30,11 @@ def in_this_process(jobs: Sequence[Job], datasets: Mapping[str, Dataset]) -> Fin
 
 def in_processes(jobs: Sequence[Job], datasets: Mapping[str, Dataset], workers: int) -> Finished:
     """Each process is a pool of its own, so that a run which kills one takes no other with it."""
-    from loky import BrokenProcessPool, ProcessPoolExecutor
 
     def new_process() -> Any:
-        processes.append(ProcessPoolExecutor(1, initializer=_hold, initargs=(datasets,)))
+        # The timeout ends a process whose parent was killed.
+        settings = {"timeout": _IDLE_SECONDS, "initializer": _hold, "initargs": (datasets,)}
+        processes.append(ProcessPoolExecutor(1, **settings))
         return processes[-1]
 
     def feed(process: Any) -> None:
@@ -88,6 +93,8 @@ def _same(dataset: Dataset) -> Dataset:
 
 
 def _hold(datasets: Mapping[str, Dataset]) -> None:
+    # Ctrl-C reaches every process of the terminal; it is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     _held.update(datasets)
 
 

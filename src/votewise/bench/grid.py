@@ -83,8 +83,9 @@ def load_grid(
         parts: list[Part] = []
         for own in listed("part", top.get("part", {})):
             _check_keys(own, _PART_KEYS)
-            hurried = [_quick(own), _quick(top), _QUICK] if quick else []
-            settings = ChainMap(dict(overrides or {}), *hurried, own, shared, _DEFAULTS)
+            usual = _DEFAULTS | shared | own
+            hurried = _capped(usual) | _quick(top) | _quick(own)
+            settings = usual | (hurried if quick else {}) | dict(overrides or {})
             parts.append(_part(settings, MOST_RUNS - sum(len(part.trials) for part in parts)))
         return Grid(
             text("title", top.get("title", path.stem)),
@@ -104,6 +105,10 @@ def _check_keys(table: Any, keys: list[str]) -> None:
         raise unknown_name("key", key, keys)
 
 
+def _capped(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: min(whole_number(key, settings[key], 1), most) for key, most in _QUICK.items()}
+
+
 def _quick(table: dict[str, Any]) -> dict[str, Any]:
     _check_keys(table.get("quick", {}), [*AXES, *_DEFAULTS])
     return table.get("quick", {})
@@ -116,6 +121,9 @@ def _part(settings: Mapping[str, Any], room: int) -> Part:
 
     trials = _trials(settings, room)
     comparable = [column for column in SETTING_COLUMNS if column not in ("dataset", "seed")]
+    along = one_of("numeric setting", settings["along"], _NUMERIC) if "along" in settings else None
+    if along and all(trial.columns()[along] is None for trial in trials):
+        raise InputError(f"The part sweeps along {along}, but its runs have no value of {along}.")
     return Part(
         text("name", settings.get("name", "Results")),
         str(settings.get("description", "")),
@@ -123,7 +131,7 @@ def _part(settings: Mapping[str, Any], room: int) -> Part:
         whole_number("checkpoints", settings["checkpoints"], 1),
         one_of("metric", settings["metric"], METRICS),
         chosen("compare", "setting to compare", comparable),
-        one_of("numeric setting", settings["along"], _NUMERIC) if "along" in settings else None,
+        along,
         amount("target", settings["target"]) if "target" in settings else None,
         chosen("baselines", "strategy", STRATEGIES.names()),
     )

@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 from votewise.bench.trial import FUSION, Trial
 from votewise.campaign.catalog import AGGREGATORS, CLASSIFIERS
-from votewise.core.arrays import NO_LABEL, Beliefs
+from votewise.core.arrays import NO_LABEL, Beliefs, Floats
 from votewise.core.errors import InputError, VotewiseError
 from votewise.core.risk import decide, miss_cost, zero_one_cost
 from votewise.core.seeding import stream
@@ -111,10 +111,12 @@ def _fuse(job: Job, dataset: Dataset) -> tuple[list[dict[str, Any]], dict[str, B
     return [row | score(decisions, belief, dataset.gold, cost)], {"crowd": belief}
 
 
-def _cost(trial: Trial, dataset: Dataset) -> Any:
-    return (
-        zero_one_cost(len(dataset.classes)) if trial.miss_cost == 1 else miss_cost(trial.miss_cost)
-    )
+def _cost(trial: Trial, dataset: Dataset) -> Floats:
+    if trial.miss_cost == 1:
+        return zero_one_cost(len(dataset.classes))
+    if len(dataset.classes) > 2:
+        raise InputError(f"A miss cost needs two classes, not {len(dataset.classes)}.")
+    return miss_cost(trial.miss_cost)
 
 
 def _calibration(name: str, belief: Beliefs, dataset: Dataset) -> list[dict[str, Any]]:

@@ -52,5 +52,8 @@ def _label_distributions(datasets: Mapping[str, Dataset]) -> Plot:
     figure.legend(
         *axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False
     )
-    caption = "Items by the share of their recorded votes that is positive. Where the colours mix, the crowd is noisy."
+    caption = (
+        "Items by the share of their recorded votes that is positive. Where the colours mix, the "
+        "crowd is noisy."
+    )
     return Plot("Figure 2: the labels of each dataset", caption, figure)

@@ -181,7 +181,7 @@ def _table_6(final: pd.DataFrame) -> Table:
     header, rows = grid_of(data, columns[:2], "metric", cells)
     order = final["dataset"].cat.categories.tolist()
     rows.sort(key=lambda row: order.index(row[0].text))
-    note = f"The best classifier and strategy, and its ML+C value; the paper's are in brackets. {_LOSS}"
+    note = f"The best classifier and strategy, under ML+C; the paper's are in brackets. {_LOSS}"
     return Table("Table 6: the best pairs", note, header, rows, data, labels=2)
 
 

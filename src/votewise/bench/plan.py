@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 
 from votewise.bench.grid import Grid, Part
@@ -38,7 +39,8 @@ def plan(grid: Grid, accept_terms: bool = False) -> Plan:
             except TermsNotAcceptedError as error:
                 left_out[written] = error.terms
                 continue
-            name = str(source) if dataset.name in datasets else dataset.name
+            numbered = (f"{dataset.name} ({number})" for number in count(2))
+            name = next(n for n in chain([dataset.name], numbered) if n not in datasets)
             datasets[name] = dataset
             stands_for[written].append(name)
     if not datasets:
@@ -72,8 +74,8 @@ def _jobs(parts: tuple[Part, ...], datasets: dict[str, Dataset]) -> dict[Trial, 
             checkpoints[trial] = max(part.checkpoints, checkpoints.get(trial, 0))
     fingerprints = {name: _fingerprint(dataset) for name, dataset in datasets.items()}
     return {
-        trial: Job(trial.key(fingerprints[trial.dataset], count), trial, count)
-        for trial, count in checkpoints.items()
+        trial: Job(trial.key(fingerprints[trial.dataset], most), trial, most)
+        for trial, most in checkpoints.items()
     }
 
 

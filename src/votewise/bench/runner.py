@@ -44,7 +44,14 @@ def carry_out(
         finished = executors.in_this_process(jobs, datasets)
     done = len(outcomes)
     # Runs differ a hundredfold in length, so the time left follows the mean over all of them.
-    bar = tqdm(total=done + len(jobs), initial=done, unit="run", smoothing=0, disable=not progress)
+    bar = tqdm(
+        total=done + len(jobs),
+        initial=done,
+        unit="run",
+        smoothing=0,
+        mininterval=1,
+        disable=not progress,
+    )
     with closing(SavedRuns(folder)) as saved, closing(finished), bar:
         for job, outcome in finished:
             outcomes[job.key] = outcome

@@ -53,7 +53,7 @@ def holm(p: Floats) -> Floats:
 
 
 def ranking(means: pd.DataFrame) -> Ranking:
-    """Friedman's test and Nemenyi's difference over the rows that every column has; high is good."""
+    """Friedman's test and Nemenyi's difference over the complete rows; a high value is good."""
     ranks = means.dropna().round(9).rank(axis=1, ascending=False)
     n, k = ranks.shape
     if n < 2 or k < 3 or (ranks.nunique(axis=1) == 1).all():
