@@ -16,12 +16,11 @@ from votewise.models.joint.crowd import Crowd
 from votewise.models.joint.prices import fallibility
 from votewise.models.joint.quality import next_confusion, worker_quality
 from votewise.models.joint.ridge import ridge_of
+from votewise.models.joint.slip import shared_slip
 
 _PASSES = 2
 _SWEEPS = 8
 _RIDGE = 1.5
-_SHARED_ERROR = 0.3
-"""The chance that the consensus is arbitrary, as a multiple of the chance that a vote is."""
 _IMPOSSIBLE = -100.0
 
 
@@ -54,7 +53,12 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     consensus = prior.copy()
     consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + evidence)
     shares = consensus.mean(axis=1)
-    slip = _slip(crowds, shares)
+    confusion = np.array([next_confusion(crowd) for crowd in crowds])
+    checked = declared & (view.votes.per_item[items] > 0)
+    foreseen = softmax(np.log(prior[:, items] + 1e-12) + evidence - certain)[
+        known[checked], checked
+    ]
+    slip = shared_slip(confusion, shares, foreseen, shares[known[checked]])
     belief = slip.T @ consensus
     belief[:, items[declared]] = consensus[:, items[declared]] = np.eye(k)[:, known[declared]]
     return Joint(
@@ -63,7 +67,7 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
         workers=worker_quality(crowds, view.worker_source, belief[:, items], shares),
         consensus=consensus.T,
         slip=slip,
-        confusion=np.array([next_confusion(crowd) for crowd in crowds]),
+        confusion=confusion,
     )
 
 
@@ -85,12 +89,3 @@ def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -
     settled = np.clip(1 - (1 - (softmax(evidence) ** 2).sum(axis=0)) / (1 - 1 / k), 0.02, 1)
     targets = (belief - shares[:, None]) / settled
     return k * ridge_of(view.learners.features).held_out(items, targets, _RIDGE / settled)
-
-
-def _slip(crowds: list[Crowd], shares: Floats) -> Floats:
-    """Workers misread the same items, which no number of votes reveals or mends."""
-    best = max(
-        crowd.population @ crowd.attention * crowd.shared.diagonal().mean() for crowd in crowds
-    )
-    chance = _SHARED_ERROR * (1 - best)
-    return (1 - chance) * np.eye(len(shares)) + chance * shares
