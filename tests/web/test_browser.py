@@ -154,6 +154,16 @@ def test_hostile_text_stays_text_on_a_phone_through_override_audit_and_download(
         assert decisions.query("source == 'known'")["label"].tolist() == ["no"]
 
 
+def test_each_of_forty_classes_has_a_key(tmp_path, visit):
+    path = stored(tmp_path, n=1, classes=[f"class {k}" for k in range(1, 41)])
+    with listening(path) as site:
+        page = visit(f"{site.page}?worker=ann")
+        expect(page.locator("#card")).to_be_visible()
+        page.keyboard.type("37")
+        expect(page.locator("#count")).to_have_text("1 vote")
+        assert "i0,ann,class 37" in site.owner("downloads/votes.csv").text
+
+
 def test_a_participant_votes_on_images_through_a_restart_and_is_sent_back(tmp_path, visit):
     Image.new("RGB", (30, 20)).save(tmp_path / "cat.png")
     (tmp_path / "items.csv").write_text("item,image\na,cat.png\nb,cat.png\nc,cat.png\n")

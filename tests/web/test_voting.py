@@ -199,6 +199,16 @@ def test_a_batch_that_is_out_as_a_spreadsheet_is_not_served(tmp_path):
     assert money(path) == (2, 4)
 
 
+def test_a_held_item_is_dropped_when_its_vote_arrives_by_another_route(tmp_path):
+    path = stored(tmp_path, sources=[Source("crowd"), Source("expert")])
+    with served(path) as site, Campaign.open(path) as campaign:
+        ann = site.voter("ann")
+        first = ann.next()
+        campaign.tell([(item_of(ann.text), "ann", "no")], source="expert")
+        assert ann.next()["card"] != first["card"]
+        assert money(path) == (1, 1)
+
+
 def test_an_excluded_voter_gets_the_usual_end_and_is_paid_no_more(tmp_path):
     path = stored(tmp_path)
     with served(path, completion_code="C0DE") as site:
@@ -212,7 +222,7 @@ def test_an_excluded_voter_gets_the_usual_end_and_is_paid_no_more(tmp_path):
         assert ann.next()["state"] == "vote"
 
 
-def test_a_voter_who_fails_the_control_questions_is_stopped(tmp_path):
+def test_a_voter_who_fails_the_control_questions_is_stopped_until_allowed(tmp_path):
     path = stored(tmp_path, n=60, budget=500)
     truth = {f"i{k}": ["no", "yes"][k % 2] for k in range(40)}
     with Campaign.open(path) as campaign:
@@ -223,6 +233,8 @@ def test_a_voter_who_fails_the_control_questions_is_stopped(tmp_path):
     with served(path) as site:
         assert site.voter("spam").next()["state"] == "done"
         assert site.voter("ann").next()["state"] == "vote"
+        site.owner("workers/allow", {"worker": "spam"})
+        assert site.voter("spam").next()["state"] == "vote"
 
 
 def test_nothing_but_its_text_tells_a_control_question_from_the_rest(tmp_path):

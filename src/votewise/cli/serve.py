@@ -75,7 +75,7 @@ def command(
             )
         click.echo("Share only the voting link. Stop with Ctrl-C.", err=True)
 
-    click.echo("Starting, and making the first plan...", err=True)
+    click.echo("Making the first plan. A new campaign builds its features first...", err=True)
     serve(campaign, host, port, public_url, secret, announce, **changes)
 
 

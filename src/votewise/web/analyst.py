@@ -18,7 +18,7 @@ from votewise.core.errors import InputError, VotewiseError
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-_NICENESS = 5
+_NICENESS = 10
 
 
 class Analyst:

@@ -12,10 +12,10 @@ from starlette.exceptions import HTTPException
 
 from votewise.core.errors import InputError, VotewiseError
 from votewise.web import limits
+from votewise.web.admission import TurnedAwayError
 from votewise.web.guard import Guard
 from votewise.web.routes import api, audit, dashboard, pages, voting
 from votewise.web.service import Service
-from votewise.web.visits import TurnedAwayError
 
 _log = logging.getLogger("votewise.serve")
 

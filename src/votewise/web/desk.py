@@ -1,6 +1,5 @@
 """The voting path: it stores votes and hands out items, and never fits a model."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -8,17 +7,16 @@ from decimal import Decimal
 
 from votewise.api.campaign import Campaign
 from votewise.campaign.state import State
+from votewise.web.admission import TurnedAwayError, is_known, may_join
 from votewise.web.cards import Cards
 from votewise.web.roll import Claim, Roll, Voter
 from votewise.web.shortlist import Shortlist
 from votewise.web.supply import Supply, has_room, times_asked
 from votewise.web.terms import Terms
-from votewise.web.visits import Screen, TurnedAwayError, Visit
+from votewise.web.visits import Screen, Visit
 
 NOTE = "voting page"
 _PRESENT_SECONDS = 120
-# Nobody can guess such an id, so to know it is proof enough. Prolific's have 24 digits.
-_RANDOM_ID = re.compile(r"[0-9a-f]{24,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 class Desk:
@@ -42,7 +40,9 @@ class Desk:
 
     def refresh(self) -> State:
         """Catch up with the ledger."""
-        state = self.campaign.journal.current()
+        return self._follow(self.campaign.journal.current())
+
+    def _follow(self, state: State) -> State:
         if state is not self.roll.state:
             self.roll = Roll(state)
             self.supply.rewind()
@@ -51,23 +51,23 @@ class Desk:
 
     def serve(self, visits: list[Visit]) -> list[Screen | TurnedAwayError]:
         """The replies to visits of different workers. All that they say is on disk by then."""
-        with self.campaign.journal.writing():
-            self.refresh()
-            refusals = self._admit(visits)
-            guests = [(v, self.roll.voters[v.worker]) for v in visits if v.worker not in refusals]
+        with self.campaign.journal.writing() as state:
+            self._follow(state)
+            guests = self._admit(visits)
             dropped = self._store_votes([guest for guest in guests if guest[0].action == "vote"])
             for visit, voter in guests:
                 if visit.action == "undo":
                     self._undo(voter, visit.ticket)
-            self._release(v for visit, v in guests if visit.action == "leave" or self._is_over(v))
+            self._release(voter for visit, voter in guests if self._gives_up_item(visit, voter))
             waiting = self._hand_out([voter for visit, voter in guests if visit.action != "leave"])
+        self.roll.catch_up()
         screens = {
             voter.name: self._screen(voter, voter.name in waiting, voter.name in dropped)
             for _, voter in guests
         }
         for name, screen in screens.items():
             self._seen[name] = 0 if screen.state == "done" else time.time()
-        return [refusals.get(visit.worker) or screens[visit.worker] for visit in visits]
+        return [screens.get(visit.worker) or TurnedAwayError() for visit in visits]
 
     def present(self) -> list[str]:
         """The voters who are at work."""
@@ -77,40 +77,28 @@ class Desk:
 
     def unlock(self, name: str) -> None:
         """Let the next browser that comes take this id."""
-        with self.campaign.journal.writing():
-            self.refresh()
+        with self.campaign.journal.writing() as state:
+            self._follow(state)
             self._join({name: None} if name in self.roll.voters else {})
+
+    def allow(self, name: str) -> None:
+        """Let a worker go on voting even if they are flagged."""
+        with self.campaign.journal.writing() as state:
+            state.workers.number(name)
+            self.campaign.journal.write("allowed", worker=name)
 
     def close(self) -> None:
         """Refund the items that voters hold. A vote on one still counts after a restart."""
-        with self.campaign.journal.writing():
-            self.refresh()
+        with self.campaign.journal.writing() as state:
+            self._follow(state)
             self._release(self.roll.voters.values())
 
-    def _admit(self, visits: list[Visit]) -> dict[str, TurnedAwayError]:
-        """Bind each new id to the browser that brings it, and refuse the id to other browsers."""
-        joining: dict[str, str | None] = {}
-        refusals = {}
-        for visit in visits:
-            voter = self.roll.voters.get(visit.worker)
-            if voter and voter.browser == visit.browser:
-                continue
-            free = not (voter and voter.browser) or _RANDOM_ID.fullmatch(visit.worker)
-            if free and visit.action == "next" and not self._is_model(visit.worker):
-                joining[visit.worker] = visit.browser
-            else:
-                refusals[visit.worker] = TurnedAwayError(
-                    "This name is in use in another browser. Go on there, or ask the organiser "
-                    "to unlock it."
-                )
-        self._release(self.roll.voters[name] for name in joining.keys() & self.roll.voters.keys())
-        self._join(joining)
-        return refusals
-
-    def _is_model(self, name: str) -> bool:
-        worker = self.state.workers.find(name)
-        source = self.source if worker is None else self.state.worker_source[worker]
-        return self.state.spec.sources[source].kind == "model"
+    def _admit(self, visits: list[Visit]) -> list[tuple[Visit, Voter]]:
+        """The visits that may use their ids, after binding each new id to its browser."""
+        new = [v for v in visits if not is_known(self.roll, v) and may_join(self.roll, v)]
+        self._release(self.roll.voters[v.worker] for v in new if v.worker in self.roll.voters)
+        self._join({visit.worker: visit.browser for visit in new})
+        return [(v, self.roll.voters[v.worker]) for v in visits if is_known(self.roll, v)]
 
     def _join(self, browsers: dict[str, str | None]) -> None:
         if browsers:
@@ -142,6 +130,7 @@ class Desk:
         if not (self._affordable() and has_room(state, claim.item, times_asked(state, claim.item))):
             return False
         self._claim({voter.name: claim.item})
+        self.refresh()
         return True
 
     def _undo(self, voter: Voter, ticket: int | None) -> None:
@@ -155,12 +144,17 @@ class Desk:
         self._release([voter])
         if self._affordable():
             self._claim({voter.name: last.item}, again=True)
+            self.refresh()
 
     def _undoable(self, voter: Voter) -> Claim | None:
         last, budget = self.roll.last_vote(voter), self.state.budget
         overdrawn = budget.spent + budget.promised > budget.total
         own = last is not None and last.request >= voter.first_request
         return last if own and not overdrawn and not self._is_barred(voter) else None
+
+    def _gives_up_item(self, visit: Visit, voter: Voter) -> bool:
+        answered = voter.claim is not None and self.roll.has_answered(voter, voter.claim.item)
+        return answered or visit.action == "leave" or self._is_over(voter)
 
     def _release(self, voters: Iterable[Voter]) -> None:
         if requests := [claim.request for claim in map(self.roll.held, voters) if claim]:
@@ -200,14 +194,14 @@ class Desk:
                 expires=time.time() + self.terms.hold,
                 again=again,
             )
-            self.refresh()
 
     def _affordable(self) -> Decimal:
         return self.state.budget.available // self.state.prices[self.source]
 
     def _is_barred(self, voter: Voter) -> bool:
         worker = self.state.workers.find(voter.name)
-        return worker in self.state.excluded or worker in self.supply.shortlist.barred
+        flagged = worker in self.supply.shortlist.flagged and voter.name not in self.roll.allowed
+        return flagged or worker in self.state.excluded
 
     def _is_over(self, voter: Voter) -> bool:
         return self._is_barred(voter) or 0 < self.terms.quota <= self.roll.votes(voter)

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
+HEADER_BYTES = 2**16
 VOTER_BODY_BYTES = 4096
 API_BODY_BYTES = 4 * 2**20
 IMAGE_BYTES = 25 * 2**20

@@ -56,7 +56,7 @@ def _workers(desk: Desk, findings: Findings) -> dict[str, Any]:
     state, table = desk.state, findings.workers
     table = table.assign(
         excluded=table.index.isin(state.excluded),
-        stopped=table.index.isin(findings.shortlist.barred),
+        weak=table.index.isin(state.doubtful),
     )
     order = table.sort_values(["flagged", "excluded", "votes"], ascending=False, kind="stable")
     rows = records(order.head(_WORKERS_SHOWN))
@@ -66,6 +66,7 @@ def _workers(desk: Desk, findings: Findings) -> dict[str, Any]:
         # As text, since JavaScript would round a long number.
         row["worker"] = id_key(row["worker"])
         voter = desk.roll.voters.get(row["worker"])
+        row["allowed"] = row["worker"] in desk.roll.allowed
         row["locked"] = bool(voter and voter.browser)
     return {"workers": rows, "worker_count": len(table) + len(newcomers)}
 

@@ -39,6 +39,7 @@ class Roll:
     def __init__(self, state: State) -> None:
         self.state = state
         self.voters: dict[str, Voter] = {}
+        self.allowed: set[str] = set()
         self._joins = self._claims = 0
 
     def catch_up(self) -> None:
@@ -51,6 +52,7 @@ class Roll:
             shown = zip(entry.data["holders"], entry.data["items"], strict=True)
             for request, (name, item) in enumerate(shown, start=entry.data["first"]):
                 self._show(self.voters[name], Claim(item, request, request), entry.data["again"])
+        self.allowed = {entry.data["worker"] for entry in self.state.records["allowed"]}
         self._joins, self._claims = len(joins), len(claims)
 
     def has_answered(self, voter: Voter, item: int) -> bool:

@@ -14,6 +14,7 @@ from votewise.core.errors import InputError
 from votewise.web.analyst import Analyst
 from votewise.web.app import create_app
 from votewise.web.guard import is_everywhere
+from votewise.web.limits import HEADER_BYTES
 from votewise.web.service import Service
 from votewise.web.terms import Terms, is_web_address
 
@@ -54,6 +55,9 @@ def serve(
             log_level="warning",
             server_header=False,
             ws="none",
+            # The faster parser, httptools, takes headers of any size.
+            http="h11",
+            h11_max_incomplete_event_size=HEADER_BYTES,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         # A full collection would walk the whole campaign while voters wait.

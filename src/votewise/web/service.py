@@ -12,7 +12,7 @@ from votewise.api.campaign import Campaign
 from votewise.web.analyst import Analyst
 from votewise.web.cards import Cards
 from votewise.web.desk import Desk
-from votewise.web.findings import Findings, refit
+from votewise.web.findings import Findings, refit, warm_up
 from votewise.web.supply import Supply
 from votewise.web.terms import settle_terms
 from votewise.web.visits import Screen, Visit
@@ -37,6 +37,7 @@ class Service:
         self.terms = settle_terms(campaign, cards.columns, **changes)
         cards.show = self.terms.show
         source = self.terms.source_number(campaign.journal.current().spec)
+        analyst.run(warm_up)
         self.findings = analyst.run(refit, source, _FEWEST_PICKS, [])
         self.desk = Desk(campaign, self.terms, cards, self.findings.shortlist)
         self.refits = 0
@@ -91,9 +92,12 @@ class Service:
             except Exception as error:
                 results = [error] * len(visits)
             for (_, reply), result in zip(turns.values(), results, strict=True):
-                if not reply.done():
-                    failed = isinstance(result, Exception)
-                    reply.set_exception(result) if failed else reply.set_result(result)
+                if reply.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    reply.set_exception(result)
+                else:
+                    reply.set_result(result)
 
     async def _keep_fitted(self) -> None:
         while True:

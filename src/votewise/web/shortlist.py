@@ -37,7 +37,7 @@ class Shortlist:
     named: dict[int, int]
     sated: set[int]
     """The workers from whom the strategy wants nothing but its picks."""
-    barred: set[int]
+    flagged: set[int]
     avoid: list[int]
     memory: dict[str, Any]
 
@@ -53,9 +53,9 @@ def draw_up(view: View, state: State, source: int, size: int, present: list[str]
     rows, sated = planned.rows, set()
     if useless[rows[:, 0]].any():
         # A lone voter cannot give the second opinions that a strategy often wants most.
-        pending = view.pending.copy()
-        np.add.at(pending, (rows[:, 0], source), 1)
-        room = np.where(useless, 0, np.maximum(view.room - (pending - view.pending).sum(axis=1), 0))
+        pending, picked = view.pending.copy(), np.bincount(rows[:, 0], minlength=len(useless))
+        pending[:, source] += picked
+        room = np.where(useless, 0, np.maximum(view.room - picked, 0))
         rest = replace(view, room=room, pending=pending, memory=deepcopy(state.memory))
         further = plan(rest, state, size, [source])
         rows = np.vstack([rows, further.rows])
@@ -75,7 +75,7 @@ def draw_up(view: View, state: State, source: int, size: int, present: list[str]
         picks=len(picks),
         named=named,
         sated=sated,
-        barred={*planned.avoid, *np.flatnonzero(view.joint.workers.flagged).tolist()},
+        flagged=set(np.flatnonzero(view.joint.workers.flagged).tolist()),
         avoid=planned.avoid if picks else state.doubtful,
         memory=planned.memory if picks else state.memory,
     )

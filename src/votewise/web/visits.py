@@ -33,7 +33,3 @@ class Screen(BaseModel):
     """The vote came after its item was given up, and could not be stored."""
     code: str = ""
     redirect: str = ""
-
-
-class TurnedAwayError(Exception):
-    """The visit may not use this worker's id."""

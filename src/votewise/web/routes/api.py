@@ -122,7 +122,7 @@ async def tell(body: Tell, service: Served) -> Receipt:
         skip_refused=body.skip_refused,
         locate=lambda position: f"votes[{position}]",
     )
-    return Receipt(**asdict(receipt) | {"refused": [one._asdict() for one in receipt.refused]})
+    return Receipt.model_validate(receipt, from_attributes=True)
 
 
 @router.post("/release")

@@ -74,7 +74,7 @@ async def next_to_audit(service: Served) -> dict[str, Any] | None:
 def _latest(campaign: Campaign) -> Audit | None:
     for audit in campaign.audits()[-1:]:
         copied = {name: getattr(audit, name) for name in Audit.model_fields}
-        return Audit(**copied | {"intervals": records(audit.intervals())})
+        return Audit.model_validate(copied | {"intervals": records(audit.intervals())})
     return None
 
 

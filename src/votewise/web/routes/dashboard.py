@@ -7,6 +7,7 @@ from fastapi import Response
 from pydantic import BaseModel, Field
 
 from votewise.api.campaign import Campaign
+from votewise.core.spelling import id_key
 from votewise.tables.write import write_delimited
 from votewise.web.limits import ROWS_A_CALL
 from votewise.web.overview import overview, records
@@ -62,10 +63,16 @@ async def include(body: Who, service: Served) -> None:
     await service.at_desk(service.campaign.include, [body.worker])
 
 
+@router.post("/workers/allow", status_code=204)
+async def allow(body: Who, service: Served) -> None:
+    """Let a worker go on voting on the page even if they are flagged."""
+    await service.at_desk(service.desk.allow, id_key(body.worker))
+
+
 @router.post("/workers/unlock", status_code=204)
 async def unlock(body: Who, service: Served) -> None:
     """Let a voter go on in another browser: the next one to give this id."""
-    await service.at_desk(service.desk.unlock, str(body.worker))
+    await service.at_desk(service.desk.unlock, id_key(body.worker))
 
 
 @router.post("/labels", status_code=204)

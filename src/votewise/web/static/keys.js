@@ -11,16 +11,16 @@ export function keysFor(classes) {
 export function listen(actions) {
   let typed = "";
   addEventListener("keydown", (event) => {
-    // A key that is held down must not vote on items that nobody has read.
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target instanceof HTMLInputElement) return;
+    // A key that is held down must not vote on items that nobody has read.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     typed += event.key.toLowerCase();
     if (actions.has(typed)) {
       event.preventDefault();
       actions.get(typed)();
     }
-    if (!/^\d+$/.test(typed) || ![...actions.keys()].some((key) => key !== typed && key.startsWith(typed))) {
-      typed = "";
-    }
+    const begun = [...actions.keys()].some((key) => key !== typed && key.startsWith(typed));
+    if (!(begun && /^\d+$/.test(typed))) typed = "";
   });
 }

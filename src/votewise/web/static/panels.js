@@ -3,9 +3,9 @@
 import { counted, element, number, percent } from "./dom.js";
 import { bar, cell, change, empty, itemParts, muted, table } from "./owner.js";
 
-const UNLOCK = { className: "small quiet", title: "Let them go on in another browser" };
-
 const small = (words, onclick) => element("button", { className: "small", onclick }, words);
+const aside = (words, onclick, title) =>
+  element("button", { className: "small quiet", onclick, title }, words);
 
 function figure(id, title, value, note, extra) {
   const shown = element("strong", { id, className: "figure" }, value);
@@ -29,7 +29,8 @@ export function figures(data) {
 }
 
 export function mix({ classes, decided, voted, items }) {
-  const votes = voted.reduce((sum, count) => sum + count, 0) || 1;
+  const votes = voted.reduce((sum, count) => sum + count, 0);
+  if (!votes) return [empty("No votes yet.")];
   return classes.map((name, place) => {
     const counts = `${counted(decided[place], "item")} · ${percent(decided[place] / items, 0)}`;
     return element(
@@ -52,7 +53,9 @@ function workerRow(row) {
   const include = change("workers/include", { worker }, `The votes of ${worker} count again.`);
   const exclude = change("workers/exclude", { worker }, `${worker} is excluded.`, include);
   const unlock = change("workers/unlock", { worker }, `${worker} can join from a new browser.`);
-  const status = ["excluded", "flagged", "stopped"].find((name) => row[name]);
+  const allow = change("workers/allow", { worker }, `${worker} may go on voting.`);
+  const stopped = row.flagged && !row.allowed && !row.excluded;
+  const status = ["excluded", "flagged", "weak"].find((name) => row[name]);
   const tone = row.excluded ? "badge off" : "badge warn";
   const measured = row.votes > 0 && accuracy != null;
   return element(
@@ -72,7 +75,8 @@ function workerRow(row) {
     element(
       "td",
       { className: "buttons" },
-      row.locked && Object.assign(small("Unlock", unlock), UNLOCK),
+      stopped && aside("Allow", allow, "Let them go on voting"),
+      !stopped && row.locked && aside("Unlock", unlock, "Let them go on in another browser"),
       " ",
       !row.new && (row.excluded ? small("Include", include) : small("Exclude", exclude)),
     ),
