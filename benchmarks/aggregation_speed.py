@@ -3,9 +3,9 @@
     python benchmarks/aggregation_speed.py peers [--methods majority ...] [--sizes 100000 ...]
     python benchmarks/aggregation_speed.py command [--sizes 1000 10000000]
 
-Both sides run the same fixed number of iterations, with early stopping off. For GLAD and MACE that
-number is small, because crowd-kit takes seconds for each, and MACE gets one start in place of
-crowd-kit's ten. Both are single-threaded, so the ratios are of CPU time.
+Both sides run the same fixed number of iterations, with early stopping off. Crowd-kit's GLAD and
+MACE are held to less than their defaults, which would take hours: GLAD to one iteration with one
+step of its optimiser in place of 25, and MACE to one start in place of ten. Ratios are of CPU time.
 """
 
 import argparse
@@ -22,7 +22,7 @@ import pandas as pd
 
 import votewise
 
-ITERATIONS = {"majority": 1, "dawid-skene": 20, "one-coin": 5, "glad": 2, "mace": 10}
+ITERATIONS = {"majority": 1, "dawid-skene": 20, "one-coin": 20, "glad": 1, "mace": 20}
 VOTES_AN_ITEM = 5
 
 
@@ -51,7 +51,7 @@ def peer(method):
         "majority": kit.MajorityVote(),
         "dawid-skene": kit.DawidSkene(n_iter=n_iter, tol=-np.inf),
         "one-coin": kit.OneCoinDawidSkene(n_iter=n_iter, tol=-np.inf),
-        "glad": kit.GLAD(n_iter=n_iter, tol=-np.inf),
+        "glad": kit.GLAD(n_iter=n_iter, tol=-np.inf, m_step_max_iter=1),
         "mace": kit.MACE(n_iter=n_iter, n_restarts=1),
     }[method]
 
@@ -69,10 +69,10 @@ def cpu_seconds(call, *args, **options):
 def beside_peers(methods, sizes):
     print("method       iterations      votes classes  crowd-kit  votewise   ratio  same label")
     for method in methods:
-        votewise.aggregate(crowd(1000, 2), method)  # Loads the compiled code.
         for size in sizes:
             for k in (2, 5):
                 votes, n_iter = crowd(size, k), ITERATIONS[method]
+                votewise.aggregate(votes, method, max_iter=1)  # Loads the compiled code.
                 ours, table = cpu_seconds(votewise.aggregate, votes, method, max_iter=n_iter, tol=0)
                 tasks = votes.rename(columns={"item": "task"})
                 with warnings.catch_warnings(action="ignore"):
@@ -89,6 +89,7 @@ def through_command(sizes):
     print("     votes classes  seconds  CPU seconds  peak MB")
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "votes.csv"), Path(folder, "labels.csv")
+        # The first row may include compiling, which happens once.
         for size, k in [(1000, 2), *((size, k) for size in sizes for k in (2, 5))]:
             # A child's peak memory starts from its parent's, so another process makes the file.
             write = [sys.executable, __file__, "write", source, str(size), str(k)]

@@ -163,7 +163,9 @@ class Aggregation:
 
     @cached_property
     def _prior(self) -> Beliefs | None:
-        return self._contents.prior(self._votes, self._known) if self._contents else None
+        if self._contents is None:
+            return None
+        return self._contents.prior(self._votes, self._known, self.classes)
 
     @cached_property
     def _unknowable(self) -> Ints:

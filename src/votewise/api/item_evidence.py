@@ -1,5 +1,6 @@
 """What the items' own contents say of their classes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from votewise.api.numbering import number_ids
 from votewise.campaign.parts import learners_of
-from votewise.campaign.pool import Part
+from votewise.campaign.pool import Part, answer_columns
 from votewise.campaign.spec import Spec
 from votewise.core.arrays import NO_LABEL, Beliefs, Ints, Matrix
 from votewise.core.view import View
@@ -27,15 +28,15 @@ class ItemEvidence:
         numbers, self.ids = number_ids(pd.Series(self._part.ids))
         self._rows = np.argsort(numbers)
 
-    def prior(self, votes: Votes, known: Ints | None) -> Beliefs:
+    def prior(self, votes: Votes, known: Ints | None, classes: Sequence[Any]) -> Beliefs:
         """The campaign's classifier, held out from each item's own votes so none counts twice."""
         if votes.n_classes < 2:
             return np.ones((votes.n_items, 1))
-        spec = Spec(classes=range(votes.n_classes), budget=0)
+        spec = Spec(classes, budget=0)
         nothing = np.zeros(votes.n_items, np.int32)
         view = View(
             spec.problem(votes.n_items),
-            learners_of(spec, FeatureSet(self._blocks)),
+            learners_of(spec, FeatureSet(lambda: self._blocks(spec))),
             spec.seed,
             votes=votes,
             known=nothing + NO_LABEL if known is None else known,
@@ -48,7 +49,10 @@ class ItemEvidence:
         )
         return view.joint.prior
 
-    def _blocks(self) -> dict[str, Matrix]:
+    def _blocks(self, spec: Spec) -> dict[str, Matrix]:
         if self._part.blocks is not None:
             return {name: block[self._rows] for name, block in self._part.blocks.items()}
-        return build_blocks(self._part.contents.iloc[self._rows].reset_index(drop=True), self._name)
+        contents = self._part.contents.iloc[self._rows].reset_index(drop=True)
+        return build_blocks(
+            contents.drop(columns=answer_columns(contents, spec.answers)), self._name
+        )
