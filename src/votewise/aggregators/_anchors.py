@@ -17,6 +17,16 @@ def usual_confusion(crowd: Crowd) -> Floats:
     return skill * np.eye(crowd.k) + (1 - skill) * shares[:, None]
 
 
+def overlap(crowd: Crowd) -> float:
+    """The share of the voted items that show how good their workers are.
+
+    A model whose prior spreads errors evenly raises its class shares to this power. Until workers
+    have been checked, it would otherwise take every lone vote for a rare class as an error.
+    """
+    voted = crowd.votes.per_item > 0
+    return float(crowd.teaches[voted].mean()) if voted.any() else 1.0
+
+
 def class_counter(crowd: Crowd) -> Callable[[Beliefs], Floats]:
     """A function that counts the items of each class, plus one, under a belief.
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import digamma, gammaln
 
+from votewise.aggregators._anchors import overlap
 from votewise.aggregators._core import Crowd
 from votewise.core.arrays import Floats, Ints
 
@@ -18,13 +19,14 @@ class Dirichlets:
         self._in_cell = np.where(crowd.is_right, _HIT, _MISS)
         self._in_row = _HIT + _MISS * (crowd.k - 1)
         self._anchor = 1 + crowd.vote_shares().sum(axis=0)
+        self._power = overlap(crowd)
 
     def confusion(self, counts: Floats, classes: Ints) -> Floats:
         seen = digamma(self._crowd.by_worker(counts) + self._in_row)
         return np.exp(digamma(counts + self._in_cell[:, classes]) - seen[self._crowd.cell_worker])
 
     def shares(self, items: Floats) -> Floats:
-        return self._crowd.shares(np.exp(digamma(self._anchor + items)))
+        return self._crowd.shares(np.exp(self._power * digamma(self._anchor + items)))
 
     def log_evidence(self, counts: Floats, classes: Ints, items: Floats) -> float:
         """Of these counts of votes and of items, up to a constant, with the parameters gone."""

@@ -38,7 +38,7 @@ def vote_power(crowd: Crowd, belief: Beliefs) -> float:
     likelihood = (np.maximum(counts[cell] - own, 0) + usual) / (seen - own + _PRIOR_VOTES)
     evidence = np.log(likelihood)
     others = np.add.reduceat(evidence, first).repeat(sizes, axis=0) - evidence
-    log_shares = np.log(own.mean(axis=0))
+    log_shares = np.log(own.sum(axis=0) + 1)
 
     def score(power: float) -> float:
         predicted = np.einsum("vk,vk->v", normalised(power * others + log_shares), likelihood)

@@ -1,5 +1,7 @@
 """How good each worker is, and who is no better than guessing."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import betaincinv
 
@@ -7,11 +9,19 @@ from votewise.aggregators._anchors import usual_confusion
 from votewise.aggregators._core import MAX_ITER, TOL, Crowd
 from votewise.aggregators._evidence import crowd_accuracy
 from votewise.aggregators._hierarchy import fit_hierarchy
-from votewise.core.arrays import Beliefs, Floats, Ints
-from votewise.core.joint import WorkerQuality
+from votewise.core.arrays import Beliefs, Bools, Floats, Ints
 from votewise.core.votes import Votes
 
 _PRIOR_VOTES = 2.0
+
+
+class Quality(NamedTuple):
+    """Each worker's accuracy with its 95% interval, and whether their votes look like spam."""
+
+    accuracy: Floats
+    low: Floats
+    high: Floats
+    flagged: Bools
 
 
 class WorkerReport:
@@ -32,7 +42,7 @@ class WorkerReport:
         counts[crowd.cell_worker, :, crowd.cell_label] += self._counts
         return counts / counts.sum(axis=2, keepdims=True)
 
-    def quality(self) -> WorkerQuality:
+    def quality(self) -> Quality:
         """A worker is flagged if near chance, and surely worse than the crowd's better half.
 
         Chance is what their own mix of answers would score blindly, so that someone who always
@@ -60,6 +70,6 @@ class WorkerReport:
         if checked.any():
             good = np.quantile(skill, 0.75, weights=checked.clip(0, 50), method="inverted_cdf")
             flagged = (skill < good / 4) & (high < chance + good * (1 - chance)) & (checked > 3.5)
-        return WorkerQuality(
+        return Quality(
             accuracy, np.minimum(low, accuracy), np.maximum(high, accuracy), flagged
         )

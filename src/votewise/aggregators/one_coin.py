@@ -6,7 +6,7 @@ crowd's own, so a worker with one right answer is not taken for perfect.
 
 import numpy as np
 
-from votewise.aggregators._anchors import class_counter
+from votewise.aggregators._anchors import class_counter, overlap
 from votewise.aggregators._core import MAX_ITER, TOL, Crowd
 from votewise.aggregators._evidence import crowd_accuracy
 from votewise.core.arrays import Beliefs, Floats, Ints
@@ -25,12 +25,12 @@ def fuse(
 ) -> Beliefs:
     crowd = Crowd(votes, known, prior)
     count_classes = class_counter(crowd)
-    usual = crowd_accuracy(votes, known)
+    usual, power = crowd_accuracy(votes, known), overlap(crowd)
 
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
         right, seen = crowd.by_worker(np.column_stack(crowd.right_and_all(counts))).T
         accuracy = ((right + _PRIOR_VOTES * usual) / (seen + _PRIOR_VOTES))[crowd.cell_worker, None]
         confusion = np.where(crowd.is_right, accuracy, (1 - accuracy) / max(crowd.k - 1, 1))
-        return confusion, crowd.shares(count_classes(belief))
+        return confusion, crowd.shares(count_classes(belief) ** power)
 
     return crowd.fit(model, max_iter, tol)

@@ -198,6 +198,9 @@ def _table_of(votes: Any, columns: dict[str, Any]) -> tuple[pd.DataFrame, Loaded
         return votes.table, votes
     if is_table(votes):
         votes = as_frame(votes)
+        twice = votes.columns[votes.columns.duplicated()]
+        for name in twice.intersection([*columns, *columns.values()]):
+            raise InputError(f"The votes have two columns named {name!r}. Rename or drop one.")
         if columns["item"] is None and "item" not in votes and "task" in votes:
             columns = columns | {"item": "task"}  # crowd-kit's name for it
         for name in columns.values():
