@@ -182,7 +182,9 @@ class Engine(Amendments, Auditing):
 
     def prepare(self) -> None:
         """Compute the features now, and not when they are first needed."""
-        _ = self.view().learners.features.blocks, self.view().joint
+        from votewise.models.joint.ridge import ridge_of
+
+        ridge_of(self.view().learners.features)
 
     def view(self) -> View:
         """What strategies and deciders see now. Its models are kept until the evidence changes."""

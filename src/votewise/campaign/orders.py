@@ -42,8 +42,6 @@ class OrderBook:
 
     def _request_answered(self, item: int, source: int, worker: int, name: Any) -> int | None:
         """The oldest request that fits, preferring one that this worker holds or is named in."""
-        if item not in self.orders_on:
-            return None
         key = id_key(name)
         fitting = [
             (order.holder is None, order.worker != worker, request)

@@ -174,13 +174,16 @@ class State(OrderBook):
         price: float | None,
         note: str,
     ) -> None:
-        settled = {}
-        votes = zip(items, workers, labels, sources, strict=True)
-        for position, (item, name, label, source) in enumerate(votes):
-            worker = self._enrol(name, source)
-            self.answers.setdefault(item, {})[worker] = label
-            if (request := self._request_answered(item, source, worker, name)) is not None:
-                settled[position] = request, self._close(request)
+        settled, numbers = {}, {}
+        for position, (item, name, label) in enumerate(zip(items, workers, labels, strict=True)):
+            # 1 and True are one key of a dict, but two ids.
+            if name not in numbers or not isinstance(name, str):
+                numbers[name] = self._enrol(name, sources[position])
+            self.answers.setdefault(item, {})[numbers[name]] = label
+            if item in self.orders_on:
+                request = self._request_answered(item, sources[position], numbers[name], name)
+                if request is not None:
+                    settled[position] = request, self._close(request)
         prices = self.prices if price is None else [exact(price)] * len(self.prices)
         cost = sum((each * sources.count(at) for at, each in enumerate(prices)), Decimal(0))
         self.budget.spent += cost

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any, Self
 from zipfile import BadZipFile
 
+import numpy as np
 import sqlalchemy as sa
 
 from votewise.campaign.ledger import Attachment, Entry, Ledger, copy_ledger
@@ -18,7 +19,7 @@ from votewise.store.packing import packed, unpacked
 from votewise.store.schema import attachments, entries
 
 # Both databases refuse a value of about a gigabyte.
-PIECE_BYTES = 2**24
+PIECE_BYTES = 2**20
 
 _START = sa.bindparam("start", type_=sa.Integer)
 # The entry before `start` comes too, without its data, to show that it is still the same ledger.
@@ -106,10 +107,18 @@ class SqlLedger:
             self._run(attachments.insert(), name=name, piece=piece, data=content)
 
     def get(self, name: str) -> Attachment | None:
-        query = sa.select(attachments.c.data).where(attachments.c.name == name)
-        data = b"".join(row.data for row in self._database.rows(query.order_by("piece")))
+        own = attachments.c.name == name
+        size = sa.select(sa.func.sum(sa.func.length(attachments.c.data))).where(own)
+        query = sa.select(size.scalar_subquery().correlate(None), attachments.c.data).where(own)
+        data, filled = np.empty(0, np.uint8), 0
+        with self._database.connection() as connection:
+            # Piece by piece into one buffer: fresh memory costs more than the reading does.
+            for total, piece in connection.execute(query.order_by(attachments.c.piece)):
+                data = data if filled else np.empty(total, np.uint8)
+                data.data[filled : filled + len(piece)] = piece
+                filled += len(piece)
         try:
-            return unpacked(data) if data else None
+            return unpacked(data.data) if filled else None
         except (BadZipFile, KeyError, OSError, ValueError) as error:
             raise damaged(self.address) from error
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from votewise.campaign.ledger import Attachment
@@ -22,11 +23,12 @@ def packed(attachment: Attachment) -> memoryview:
     return buffer.getbuffer()
 
 
-def unpacked(data: bytes) -> Attachment:
-    if data.startswith(b"PAR1"):
-        return pd.read_parquet(io.BytesIO(data), page_checksum_verification=True)
+def unpacked(data: memoryview) -> Attachment:
+    stream = pa.BufferReader(data)  # BytesIO would copy it
+    if data[:4] == b"PAR1":
+        return pd.read_parquet(stream, page_checksum_verification=True)
     parts: dict[str, dict[str, Any]] = {}
-    with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+    with np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
         for key in archive.files:
             name, _, part = key.rpartition("/")
             parts.setdefault(name, {})[part] = archive[key]
