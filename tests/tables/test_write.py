@@ -34,6 +34,15 @@ def test_any_text_reads_back_as_written(tmp_path_factory, table, suffix):
     assert rows(read_table(path)) == table
 
 
+@pytest.mark.parametrize("label", ["=x", 'a, "b"'])
+def test_a_long_table_is_written_as_a_short_one(tmp_path, label):
+    short = pd.DataFrame({"item": ["007", "é"], "label": [label, None], "p": [1 / 3, None], "n": 2})
+    write_table(short, tmp_path / "short.csv")
+    write_table(pd.concat([short] * 6000), tmp_path / "long.csv")
+    header, *lines = (tmp_path / "short.csv").read_bytes().splitlines()
+    assert (tmp_path / "long.csv").read_bytes().splitlines() == [header, *lines * 6000]
+
+
 def test_no_csv_cell_runs_as_a_formula(tmp_path):
     texts = ["=1+1", "+a", "-2+3", "@SUM(A1)", " =1", "\t=1", "-1", "<script>"]
     write_table(pd.DataFrame({"=text": pd.Categorical(texts), "n": -1.5}), tmp_path / "t.csv")

@@ -11,6 +11,8 @@ _SIGNED_NUMBER = r"[+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 
 
 def defuse(cells: pd.Series) -> pd.Series:
+    if not cells.str.contains(r"^[^A-Za-z0-9]").any():
+        return cells
     risky = cells.str.match(_FORMULA) & ~cells.str.fullmatch(_SIGNED_NUMBER)
     return cells.mask(risky, "'" + cells) if risky.any() else cells
 

@@ -1,6 +1,7 @@
 """Write tables and other files so that a failure leaves the old file whole."""
 
 import csv
+import io
 import os
 import secrets
 import shutil
@@ -10,11 +11,14 @@ from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
+import pyarrow as pa
 
 from votewise.core.errors import InputError
 from votewise.tables.excel import write_workbook
 from votewise.tables.formulas import defuse
 from votewise.tables.read import PathLike, about
+
+_BULK_ROWS = 10_000
 
 
 def write_table(frame: pd.DataFrame, path: PathLike) -> None:
@@ -33,9 +37,12 @@ def write_delimited(frame: pd.DataFrame, stream: TextIO, separator: str = ",") -
         column.str.contains(r"^ |\r").any() for _, column in safe.items() if column.dtype == "str"
     )
     quoting = csv.QUOTE_NONNUMERIC if fragile else csv.QUOTE_MINIMAL
-    safe.to_csv(
+    bulk = len(safe) > _BULK_ROWS and not fragile and _is_bare(safe, separator)
+    (safe[:0] if bulk else safe).to_csv(
         stream, sep=separator, header=names, index=False, lineterminator="\n", quoting=quoting
     )
+    if bulk:
+        _write_bare_rows(safe, stream, separator)
 
 
 def check_output(
@@ -87,6 +94,28 @@ def atomic_write(path: PathLike) -> Iterator[Path]:
 
 def _defused(column: pd.Series) -> pd.Series:
     return column if pd.api.types.is_numeric_dtype(column) else defuse(column.astype("str"))
+
+
+def _is_bare(frame: pd.DataFrame, separator: str) -> bool:
+    """Whether every cell is a number, or text that needs no quotation marks."""
+    special = f'["\\n{separator}]'
+    return all(
+        not column.str.contains(special).any()
+        if column.dtype == "str"
+        else column.dtype.kind in "if"
+        for _, column in frame.items()
+    )
+
+
+def _write_bare_rows(frame: pd.DataFrame, stream: TextIO, separator: str) -> None:
+    """Arrow formats numbers several times as fast as pandas, but cannot quote only some text."""
+    from pyarrow.csv import WriteOptions, write_csv
+
+    options = WriteOptions(include_header=False, delimiter=separator, quoting_style="none")
+    table = pa.table({str(at): pa.array(cells) for at, (_, cells) in enumerate(frame.items())})
+    for batch in table.to_batches(max_chunksize=_BULK_ROWS):
+        write_csv(batch, rows := io.BytesIO(), options)
+        stream.write(rows.getvalue().decode())
 
 
 def _write_text(frame: pd.DataFrame, path: Path) -> None:
