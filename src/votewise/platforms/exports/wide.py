@@ -101,7 +101,7 @@ def sharing_answers(table: pd.DataFrame) -> list[str]:
             groups.remove(group)
             answers, members = answers | group[0], group[1] + members
         groups.append((answers, members))
-    largest = set(max((members for _, members in groups), key=len, default=[]))
+    largest = max((set(members) for _, members in groups), key=len, default=set[str]())
     users = Counter(answer for name in largest for answer in uses[name])
 
     # A column of ages or lengths meets the answers 1 to 5 only here and there.
