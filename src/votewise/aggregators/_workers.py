@@ -70,6 +70,4 @@ class WorkerReport:
         if checked.any():
             good = np.quantile(skill, 0.75, weights=checked.clip(0, 50), method="inverted_cdf")
             flagged = (skill < good / 4) & (high < chance + good * (1 - chance)) & (checked > 3.5)
-        return Quality(
-            accuracy, np.minimum(low, accuracy), np.maximum(high, accuracy), flagged
-        )
+        return Quality(accuracy, np.minimum(low, accuracy), np.maximum(high, accuracy), flagged)

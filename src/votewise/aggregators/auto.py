@@ -1,19 +1,29 @@
-"""A blend of three models that fail in different ways, with its confidence checked on the votes.
+"""A blend of models that fail in different ways, weighed and softened by held-out votes.
 
-No one model wins everywhere, and the votes alone cannot say which is right: the model that best
-explains them may have taken a shared bias for a class. So three beliefs are averaged, with weights
-of 8, 5 and 4, of which any two outweigh the third: hierarchical confusion matrices; MACE, which is
-quick to see spammers; and the majority, which assumes the least. The average is then softened as
-far as held-out votes show that workers err together; that changes no label.
+No one model wins everywhere, and the one that best explains the votes may have taken a shared bias
+for a class. So three beliefs are averaged, with weights of 8, 5 and 4, of which any two outweigh
+the third: hierarchical confusion matrices; MACE, which is quick to see spammers; and the majority,
+which assumes the least.
+
+If one accuracy a worker predicts held-out votes as well as confusion matrices do, there is no bias
+to guard against, and the one-coin model takes over: it is far better at telling a rare class from
+noise. Last, the belief is softened as far as workers err together; that changes no label.
 """
+
+from scipy.special import expit
 
 from votewise.aggregators import majority
 from votewise.aggregators._core import Crowd
+from votewise.aggregators._held_out import HeldOut
 from votewise.aggregators._hierarchy import fit_hierarchy
-from votewise.aggregators._tempering import vote_power
 from votewise.aggregators.mace import fit_mace
+from votewise.aggregators.one_coin import fit_one_coin
 from votewise.core.arrays import Beliefs, Ints
 from votewise.core.votes import Votes
+
+_MOST_TRUST = 0.8
+_NOISE = 4.0
+"""Held-out log likelihoods differ by about this much when neither model is the better."""
 
 
 def fuse(
@@ -25,9 +35,13 @@ def fuse(
     tol: float = 1e-3,
 ) -> Beliefs:
     crowd = Crowd(votes, known, prior)
-    belief = 8 * fit_hierarchy(crowd, max_iter, tol)
+    checks = HeldOut(crowd)
+    belief, simple = fit_hierarchy(crowd, max_iter, tol), fit_one_coin(crowd, max_iter, tol)
+    trust = _MOST_TRUST * expit(checks.even_errors(simple, belief) / _NOISE)
+    belief *= 8
     belief += 5 * fit_mace(crowd, max_iter, tol)
     belief += 4 * majority.fuse(votes, known=known, prior=prior)
-    belief /= 17
-    belief **= vote_power(crowd, belief)
+    belief *= (1 - trust) / 17
+    belief += trust * simple
+    belief **= checks.vote_power(belief)
     return crowd.settle(belief / belief.sum(axis=1, keepdims=True))

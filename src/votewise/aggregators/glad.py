@@ -26,22 +26,19 @@ def fuse(
     crowd = Crowd(votes, known, prior)
     ability, ease = np.ones(votes.n_workers), np.ones(votes.n_items)
     worker = crowd.cell_worker.astype(np.uint32)[crowd.cell]
+    arrays = crowd.start, crowd.cell, worker, crowd.cell_label, crowd.teaches
     belief = np.zeros((votes.n_items, crowd.k))
-    is_right = crowd.is_right
     for _ in range(max(max_iter, 1)):
         # A right vote's log odds against one wrong class: the logit, plus log(k - 1).
-        log_belief = np.exp(ease)[:, None] * crowd.by_item(
-            ability[crowd.cell_worker, None] * is_right
-        )
+        log_belief = crowd.by_item(ability[crowd.cell_worker, None] * crowd.is_right)
+        log_belief *= np.exp(ease)[:, None]
         log_belief += np.log(max(crowd.k - 1, 1)) * votes.tally
         if prior is not None:
             log_belief += crowd.log_prior
         before, belief = belief, pin(normalised(log_belief), known)
-        if np.abs(belief - before).max(initial=0) < tol:
+        # A tie can hold still for a sweep while the abilities behind it are on the move.
+        if max(_step(*arrays, belief, ability, ease), np.abs(belief - before).max(initial=0)) < tol:
             break
-        _step(
-            crowd.start, crowd.cell, worker, crowd.cell_label, crowd.teaches, belief, ability, ease
-        )
     return crowd.settle(belief)
 
 
@@ -55,7 +52,8 @@ def _step(
     belief: Beliefs,
     ability: Floats,
     ease: Floats,
-) -> None:
+) -> float:
+    """Update both in place, and return the longest step of an ability."""
     slopes, curves = 1 - ability, np.ones(len(ability))
     for item in range(len(ease)):
         if not teaches[item]:
@@ -71,5 +69,9 @@ def _step(
             slopes[worker[vote]] += surprise * scale
             curves[worker[vote]] += variance * scale * scale
         ease[item] += min(max(slope / curve, -_LONGEST_STEP), _LONGEST_STEP)
+    longest = 0.0
     for one in range(len(ability)):
-        ability[one] += min(max(slopes[one] / curves[one], -_LONGEST_STEP), _LONGEST_STEP)
+        step = min(max(slopes[one] / curves[one], -_LONGEST_STEP), _LONGEST_STEP)
+        ability[one] += step
+        longest = max(longest, abs(step))
+    return longest

@@ -23,9 +23,12 @@ def fuse(
     max_iter: int = MAX_ITER,
     tol: float = TOL,
 ) -> Beliefs:
-    crowd = Crowd(votes, known, prior)
+    return fit_one_coin(Crowd(votes, known, prior), max_iter, tol)
+
+
+def fit_one_coin(crowd: Crowd, max_iter: int, tol: float) -> Beliefs:
     count_classes = class_counter(crowd)
-    usual, power = crowd_accuracy(votes, known), overlap(crowd)
+    usual, power = crowd_accuracy(crowd.votes, crowd.known), overlap(crowd)
 
     def model(counts: Floats, belief: Beliefs) -> tuple[Floats, Floats]:
         right, seen = crowd.by_worker(np.column_stack(crowd.right_and_all(counts))).T
