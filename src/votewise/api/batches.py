@@ -1,9 +1,10 @@
 """Requests out as files."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 import pandas as pd
 
@@ -78,9 +79,9 @@ class BatchWriter:
         )
 
     def _checked_path(self) -> Path | None:
-        if hasattr(self._output, "write"):
+        if not isinstance(self._output, str | os.PathLike):
             return None
-        suffixes = self._upload and [self._upload.suffix]
+        suffixes = [self._upload.suffix] if self._upload else None
         return check_replaceable(self._campaign.journal, self._output, suffixes)
 
     def _write(self, requests: list[Request]) -> list[Request]:
@@ -98,8 +99,9 @@ class BatchWriter:
             items = shown_items(self._campaign, [request.item for request in requests])
             table = sheet_table(items, label="", **columns)
             if path is None:
-                write_delimited(table, self._output)
-                self._output.flush()
+                output = cast(TextIO, self._output)
+                write_delimited(table, output)
+                output.flush()
                 return requests
             write_sheet(table, path, "label", answers, self._spec.instructions)
         note_blank(journal, path)

@@ -18,18 +18,29 @@ _WORKERS_NAMED = 10
 
 @dataclass(frozen=True)
 class Overview:
-    """`name` stands for the campaign in commands. `audit` is the latest."""
+    """`name` stands for the campaign in commands. `audit` is the latest.
+
+    `on_sheets` says that people have open requests, and `served` that a voting page is in use.
+    """
 
     name: str
     spec: Spec
     status: Status
     audit: Audit | None
+    on_sheets: bool
+    served: bool
 
     @classmethod
     def of(cls, campaign: Engine, name: str | None) -> Self:
         with campaign.journal.lock:
             latest = next(reversed(campaign.audits()), None)
-            return cls(name or "CAMPAIGN", campaign.spec, campaign.status(), latest)
+            status, state = campaign.status(), campaign.journal.current()
+            on_sheets = any(
+                order.holder is None and state.spec.sources[order.source].kind == "people"
+                for order in state.orders.values()
+            )
+            served = bool(state.records["served"])
+            return cls(name or "CAMPAIGN", state.spec, status, latest, on_sheets, served)
 
     @property
     def has_costs(self) -> bool:
@@ -104,13 +115,16 @@ class Overview:
 
     def next_command(self) -> str:
         status, audit = self.status, self.audit
-        if status.pending:
+        if self.on_sheets:
             return self._command("tell", "FILE")
         if audit and audit.waiting and not audit.outdated:
             return self._command("audit", "FILE")
-        if status.stop is None and (status.worth_more or not status.votes):
-            if all(source.kind == "model" for source in self.spec.sources):
-                return self._command("run")
+        if status.pending or (status.stop is None and (status.worth_more or not status.votes)):
+            if self.served:
+                return self._command("serve")
+            only_models = all(source.kind == "model" for source in self.spec.sources)
+            if only_models or status.available < self.price:
+                return self._command("run", "--help")
             size = max(status.budget / self.price / _ROUNDS, _SMALLEST_BATCH)
             size = min(size, status.available / self.price + 1e-9, status.items)
             return self._command("ask", "-n", max(int(size), 1), "-o", "batch.xlsx")
@@ -141,9 +155,9 @@ def audit_json(audit: Audit) -> dict[str, Any]:
     }
 
 
-def audit_rows(audit: Audit, level: float = 0.95) -> list[tuple[str, str, str, str]]:
+def audit_rows(audit: Audit) -> list[tuple[str, ...]]:
     """Each measure's name, estimate and bounds, as text. A cost that is the error is left out."""
-    table, rows = audit.intervals(level), []
+    table, rows = audit.intervals(), []
     for measure, label, *figures in table.itertuples(index=False):
         if measure != "cost":
             name = measure if label is None else f"{measure} of {label}"

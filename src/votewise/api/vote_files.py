@@ -1,5 +1,6 @@
 """Votes and trusted labels in from files, and all votes out."""
 
+import os
 from collections.abc import Iterable
 from typing import Any, TextIO
 
@@ -48,7 +49,7 @@ class VoteFiles:
 def write_audit_sheet(campaign: Engine, audit: Audit, output: PathLike | TextIO) -> None:
     """The items that wait for a trusted label. The decisions are not shown, lest they sway it."""
     table, spec = sheet_table(shown_items(campaign, audit.waiting), gold=""), campaign.spec
-    if hasattr(output, "write"):
+    if not isinstance(output, str | os.PathLike):
         write_delimited(table, output)
         return
     path = check_replaceable(campaign.journal, output)

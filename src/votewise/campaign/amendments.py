@@ -81,12 +81,12 @@ class Amendments:
     def declare(self, labels: Any, *, control: bool = False) -> None:
         """Record labels that are known: a mapping, (item, label) pairs, or a table of the two.
 
-        They train the classifier, measure the workers and stand as decisions; None withdraws one.
-        Only with `control` are their items asked about, as control questions.
+        They train the classifier, measure the workers and stand as decisions; None or "can't tell"
+        withdraws one. Only with `control` are their items asked about, as control questions.
         """
         pairs = checks.labelled_pairs(labels)
         with self.journal.writing() as state:
-            classes = [NO_LABEL if pd.isna(c) else state.spec.class_number(c) for _, c in pairs]
+            classes = [NO_LABEL if pd.isna(c) else state.spec.answer_number(c) for _, c in pairs]
             items = [state.items.number(item) for item, _ in pairs]
             self.journal.write("declared", items=items, labels=classes, control=control)
 

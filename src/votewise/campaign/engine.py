@@ -35,6 +35,9 @@ from votewise.models.feature_set import FeatureSet
 class Engine(Amendments, Auditing):
     """A campaign over frames and any ledger. `votewise.Campaign` adds paths and databases."""
 
+    _features: tuple[int, FeatureSet] | None
+    _evidence: tuple[int, View] | None
+
     def __init__(self, items: Any, *, features: Any = None, **settings: Any) -> None:
         matrix = None if isinstance(features, str | None) else features
         spec = Spec.of(features=features if matrix is None else OWN_FEATURES, **settings)
@@ -49,8 +52,7 @@ class Engine(Amendments, Auditing):
     def _attach(self, ledger: Ledger, spec: Spec) -> None:
         parts.check(spec)
         self.journal = Journal(ledger, spec)
-        self._features: tuple[int, FeatureSet] | None = None
-        self._evidence: tuple[int, View] | None = None
+        self._features = self._evidence = None
         self._modelled = self.journal.current()
 
     def ask(

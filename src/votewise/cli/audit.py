@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     "-o", "--output", type=FILE, metavar="FILE", help="For the items to label.  [default: print]"
 )
 @click.option("--new", is_flag=True, help="Draw another sample, of the decisions as they are now.")
+@click.option("--number", type=int, help="Of an earlier audit to work on.  [default: the latest]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     campaign: "Campaign",
@@ -28,6 +29,7 @@ def command(
     n: int | None,
     output: Path | None,
     new: bool,
+    number: int | None,
     as_json: bool,
 ) -> None:
     """Measure the decisions against a trusted person's labels.
@@ -39,11 +41,14 @@ def command(
     from votewise.api.sheet_guard import check_replaceable
     from votewise.api.vote_files import write_audit_sheet
 
-    if labels and (new or n):
-        raise click.UsageError("Hand in the labels first, and draw a new sample afterwards.")
+    if (labels or number is not None) and (new or n):
+        raise click.UsageError("-n and --new draw a sample, so they take no LABELS or --number.")
     if output and not labels:
         check_replaceable(campaign.journal, output)
-    audit = campaign.tell_audit(labels) if labels else _current(campaign, n, new)
+    if labels or number is not None:
+        audit = campaign.tell_audit(labels or [], number)
+    else:
+        audit = _current(campaign, n, new)
     untouched = len(audit.waiting) == len(audit.items)
     if audit.waiting and (output or (untouched and not (as_json or labels))):
         write_audit_sheet(campaign, audit, output or sys.stdout)

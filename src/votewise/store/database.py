@@ -1,5 +1,6 @@
 """Connections and transactions, and all that differs between SQLite and PostgreSQL."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -28,10 +29,11 @@ class Database:
         self._engine = _sqlite(address, create) if address.path else _postgres(address)
         self._local = threading.local()
         self._closed = False
+        self._process = os.getpid()
 
     def close(self) -> None:
         self._closed = True
-        self._engine.dispose()
+        self._engine.dispose(close=self._process == os.getpid())
 
     def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
         with self.connection() as connection:
@@ -46,6 +48,10 @@ class Database:
         """That of this thread's transaction, or else one for reading."""
         if self._closed:
             raise StorageError(f"{self.address} was closed. Open it again with Campaign.open.")
+        if self._process != os.getpid():
+            # A forked process must leave its parent's connections alone.
+            self._engine.dispose(close=False)
+            self._process = os.getpid()
         try:
             if (current := getattr(self._local, "connection", None)) is None:
                 with self._engine.connect() as connection:

@@ -96,7 +96,7 @@ class SqlLedger:
         return list(map(self._entry, rows))
 
     def append(self, entry: Entry) -> None:
-        data = json.dumps(entry.data, separators=(",", ":"))
+        data = json.dumps(entry.data, separators=(",", ":"), default=_as_json)
         self._run(_APPEND, kind=entry.kind, at=entry.at, data=data)
 
     def put(self, name: str, attachment: Attachment) -> None:
@@ -138,6 +138,12 @@ class SqlLedger:
             return Entry(row.kind, row.at, json.loads(row.data))
         except ValueError as error:
             raise damaged(self.address) from error
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise InputError(f"A stored campaign keeps its settings and notes as JSON; {value!r} is not.")
 
 
 def check_vacant(location: Location) -> None:

@@ -36,7 +36,7 @@ def unpacked(data: memoryview) -> Attachment:
 
 
 def _arrays(matrices: dict[str, Matrix]) -> dict[str, Any]:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name, matrix in matrices.items():
         if sparse.issparse(matrix):
             rows = matrix.tocsr()

@@ -83,7 +83,8 @@ def audit_of(state: State, number: int) -> Audit:
     entry = state.records["sampled"][number - 1]
     drawn, answers = entry.data, answers_of(state, number)
     gold = [answers.get(item, NO_LABEL) for item in drawn["items"]]
-    sample = Sample(*map(np.array, (drawn["census"], drawn["strata"], drawn["decided"], gold)))
+    census, strata, decided = (np.array(drawn[name]) for name in ("census", "strata", "decided"))
+    sample = Sample(census, strata, decided, np.array(gold))
     return Audit(
         number=number,
         drawn_at=entry.at,

@@ -36,7 +36,7 @@ class Strata:
     of_draw: Ints
 
     def sums(self, values: Floats) -> Floats:
-        return np.bincount(self.of_draw, values, len(self.sizes))
+        return np.bincount(self.of_draw, values, len(self.sizes)).astype(float)
 
 
 def total(strata: Strata, values: Floats, level: float, grain: float = 1) -> Interval:

@@ -15,6 +15,8 @@ _MOST_BANDS = 5
 _FEWEST_DRAWS = 6
 _THINNEST = 0.6
 """No stratum gets less of its proportional share, which limits the harm of a wrong model."""
+_COST_WEIGHT = 3
+"""How much more the cost's interval matters than the error's, where the two differ."""
 _DISTRUST = 0.15
 """The share of the expected errors that is assumed to fall anywhere."""
 
@@ -45,13 +47,15 @@ def design_for(belief: Beliefs, decided: Ints, cost: Floats, size: int) -> Desig
     stratum = _strata(1 - belief[np.arange(len(decided)), decided], decided, size)
     sizes = np.bincount(stratum)
     losses = [_Loss.of(m, belief, decided, stratum) for m in (zero_one_cost(len(cost)), cost)]
-    need = np.sqrt(sum(loss.variance / (loss.variance @ sizes or 1) for loss in losses)) + 1e-12
+    weights = np.array([1, _COST_WEIGHT])
+    need = np.sqrt(weights @ [loss.variance / (loss.variance @ sizes or 1) for loss in losses])
+    need += 1e-12
     # From Neyman's allocation to the proportional one: when errors are rare, the width comes from
     # those that might hide in the thinnest stratum, not from the variance.
     floors = np.linspace(0, need.max(), 21)[::-1]
     options = np.array([_allocated(sizes, np.maximum(need, floor), size) for floor in floors])
     widths = np.array([loss.widths(sizes, options) for loss in losses])
-    return Design(stratum, options[np.argmin((widths / (widths[:, :1] + 1e-12)).sum(axis=0))])
+    return Design(stratum, options[np.argmin(weights @ (widths / (widths[:, :1] + 1e-12)))])
 
 
 def _hedged(belief: Beliefs, decided: Ints) -> Beliefs:
