@@ -2,8 +2,8 @@
 
     python benchmarks/aggregation_accuracy.py FOLDER [--most-votes 3] [--items] [--peers]
 
-FOLDER has a folder for each set, with votes.csv (item, worker, label) and items.csv (item, gold, and
-any contents). A tie among the likeliest classes earns its share of the point, as it does in the
+FOLDER has a folder for each set, with votes.csv (item, worker, label) and items.csv (item, gold,
+and any contents). A tie among the likeliest classes earns its share of the point, as it does in the
 published figures, which are shown if FOLDER has them in published.csv.
 """
 

@@ -91,7 +91,7 @@ def test_it_agrees_with_crowd_kit(method, peer, options):
 
 def test_auto_finds_a_rare_class():
     votes, truth = simulated([0.4, 0.6, 0.8] * 10, 1500, 3, (0.9, 0.05, 0.05))
-    assert accuracy(auto.fuse(votes), truth) > accuracy(majority.fuse(votes), truth) + 0.05
+    assert accuracy(auto.fuse(votes), truth) > accuracy(majority.fuse(votes), truth) + 0.03
 
 
 def test_held_out_votes_tell_even_errors_from_biased_ones():

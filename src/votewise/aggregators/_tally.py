@@ -30,8 +30,10 @@ def tally_belief(
     hit, miss = item_prior(votes, known)
     earlier = np.arange(tally.max(initial=0))
     support = np.append(0, np.cumsum(np.log((hit + earlier) / (miss + earlier))))
-    whole = np.issubdtype(tally.dtype, np.integer)
-    log_belief = support[tally] if whole else np.interp(tally, np.arange(len(support)), support)
+    if np.issubdtype(tally.dtype, np.integer):
+        log_belief = support[tally.astype(np.intp, copy=False)]
+    else:
+        log_belief = np.interp(tally, np.arange(len(support)), support)
     if prior is not None:
         log_belief += log_prior(prior)
     return settled(normalised(log_belief), votes, known, prior)

@@ -21,6 +21,8 @@ from votewise.aggregators.one_coin import fit_one_coin
 from votewise.core.arrays import Beliefs, Ints
 from votewise.core.votes import Votes
 
+_WORK = 10**9
+"""Votes times classes times sweeps, for each fit: millions of votes of pure noise never settle."""
 _MOST_TRUST = 0.8
 _NOISE = 4.0
 """Held-out log likelihoods differ by about this much when neither model is the better."""
@@ -31,9 +33,11 @@ def fuse(
     *,
     known: Ints | None = None,
     prior: Beliefs | None = None,
-    max_iter: int = 100,
+    max_iter: int | None = None,
     tol: float = 1e-3,
 ) -> Beliefs:
+    if max_iter is None:
+        max_iter = min(max(_WORK // max(len(votes) * votes.n_classes, 1), 20), 100)
     crowd = Crowd(votes, known, prior)
     checks = HeldOut(crowd)
     belief, simple = fit_hierarchy(crowd, max_iter, tol), fit_one_coin(crowd, max_iter, tol)

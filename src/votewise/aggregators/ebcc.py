@@ -66,7 +66,7 @@ class _Fit:
     def _sizes(self, belief: Floats) -> tuple[Floats, Floats]:
         """The number of items in each subtype, and in each class."""
         sizes = self.crowd.teaches @ belief
-        return sizes, np.bincount(self.classes, sizes, self.crowd.k)
+        return sizes, np.bincount(self.classes, sizes, self.crowd.k).astype(float)
 
     def _model(self, counts: Floats, belief: Floats) -> tuple[Floats, Floats]:
         sizes, totals = self._sizes(belief)

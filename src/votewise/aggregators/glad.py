@@ -27,7 +27,7 @@ def fuse(
     ability, ease = np.ones(votes.n_workers), np.ones(votes.n_items)
     worker = crowd.cell_worker.astype(np.uint32)[crowd.cell]
     arrays = crowd.start, crowd.cell, worker, crowd.cell_label, crowd.teaches
-    belief = np.zeros((votes.n_items, crowd.k))
+    belief: Beliefs = np.zeros((votes.n_items, crowd.k))
     for _ in range(max(max_iter, 1)):
         # A right vote's log odds against one wrong class: the logit, plus log(k - 1).
         log_belief = crowd.by_item(ability[crowd.cell_worker, None] * crowd.is_right)

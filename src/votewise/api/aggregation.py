@@ -112,7 +112,8 @@ class Aggregation:
         names = pd.Series(self.classes)
         if len(self._unknowable):
             chosen[self._unknowable] = NO_LABEL
-            names = names.convert_dtypes(convert_string=False)
+            # Whole numbers and truth values would turn into floats beside a missing one.
+            names = names.convert_dtypes() if names.dtype.kind in "iub" else names
         columns = {
             "item": self._ballots.items.array.copy(),
             "label": names.array.take(chosen, allow_fill=bool(len(self._unknowable))),

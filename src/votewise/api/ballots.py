@@ -106,7 +106,7 @@ def _once_each(rows: Votes) -> tuple[Votes, int]:
     """The votes in order, one a worker and item, and how many repeats disagreed with theirs."""
     label_bits, worker_bits = (rows.n_classes - 1).bit_length(), (rows.n_workers - 1).bit_length()
     narrow = rows.n_items << (worker_bits + label_bits) < 2**31
-    keys = rows.item.astype(np.int32 if narrow else np.int64)
+    keys: Ints = rows.item.astype(np.int32 if narrow else np.int64)
     for bits, numbers in ((worker_bits, rows.worker), (label_bits, rows.label)):
         keys <<= bits
         keys |= numbers
