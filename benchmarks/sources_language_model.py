@@ -35,7 +35,7 @@ def main() -> None:
         before = len(campaign.journal.current().records["called"])
         reasons = votewise.run(campaign, model, report=print)
         calls = campaign.journal.current().records["called"][before:]
-        tokens = np.sum([call.data["tokens"] or (0, 0) for call in calls], axis=0)
+        tokens = np.sum([(0, 0), *(call.data["tokens"] or (0, 0) for call in calls)], axis=0)
         print(f"{attempt}: {len(calls)} calls; tokens in and out: {tokens}. {reasons[0]}")
     votes = campaign.votes()
     right = (votes["label"] == votes["item"].map(gold)).sum()

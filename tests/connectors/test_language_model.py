@@ -156,7 +156,7 @@ def test_options_that_the_server_refuses_are_left_out(llm):
 def test_an_item_that_the_server_refuses_costs_nothing_and_holds_nothing_up(llm):
     llm.answer = lambda r: (400, "too long") if text_of(r).endswith(" 3") else completion("no")
     campaign = reviews()
-    assert "No answer came for 1 items: 400 too long" in ask(campaign, llm)[0]
+    assert "No answer came for 1 item: 400 too long" in ask(campaign, llm)[0]
     assert spend(campaign) == (11, 11, 0)
 
 

@@ -27,7 +27,8 @@ PROMPT = Prompt(["no", "yes", "Not sure.", 1], "", ["text"])
         ("<think>\nyes\n", None),
         ("", None),
         ("No, I cannot help with that.", None),
-        ("not yes", None),
+        ("The item is classified as yes.", "yes"),
+        ("The item is not yes.", None),
         ("yes\nno", None),
         ("yes or no", None),
         ('{"label": ["yes", "no"]}', None),
@@ -44,7 +45,8 @@ def test_only_a_stated_class_is_a_vote(answer, label):
 def test_an_item_stays_data(text):
     system, user = PROMPT.messages({"text": text})
     assert system["content"] == PROMPT.system
-    assert json.loads(user["content"]) == {"text": text}
+    item, _, question = user["content"].split("\n")
+    assert json.loads(item) == {"text": text} and question.startswith("Which class")
     assert "<" not in user["content"]
 
 

@@ -49,7 +49,7 @@ def test_a_stopped_run_resumes_without_paying_for_stored_answers(path, llm, stop
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert reached.wait(120)
         process.send_signal(stop)
-        assert stop == signal.SIGKILL or "Waiting for 1 calls" in process.stderr.readline()
+        assert stop == signal.SIGKILL or "Waiting for 1 call" in process.stderr.readline()
         go_on.set()
         process.communicate()
     assert votewise_run(path, *arguments).exit_code == 0

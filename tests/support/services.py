@@ -30,7 +30,7 @@ def completion(content, tokens=(100, 5)):
 
 
 def text_of(request):
-    return json.loads(request.body["messages"][-1]["content"])["text"]
+    return json.loads(request.body["messages"][-1]["content"].partition("\n")[0])["text"]
 
 
 class ModelServer(LocalServer):

@@ -61,6 +61,7 @@ _TEAM_OPTIONS = ("project", "annotators")
 def command(campaign: Any, poll: float, once: bool, **options: Any) -> None:
     """Buy votes from a language model or from Label Studio until the campaign stops."""
     from votewise.api.running import run
+    from votewise.core.wording import amount, counted, percent
 
     services = _services(campaign, options)
     # A service manager's stop, like Ctrl-C, must let paid answers be stored.
@@ -75,8 +76,8 @@ def command(campaign: Any, poll: float, once: bool, **options: Any) -> None:
     status = campaign.status()
     click.echo("\n".join(reasons))
     click.echo(
-        f"{status.votes:,} votes; {status.spent:,.6g} of {status.budget:,.6g} spent; "
-        f"expected error {status.expected_error:.1%}."
+        f"{counted(status.votes, 'vote')}; {amount(status.spent)} of {amount(status.budget)} "
+        f"spent; expected error {percent(status.expected_error)}."
     )
     click.echo(f"For the decisions: {command_line('decide', '-o', 'decisions.csv')}")
 

@@ -31,7 +31,10 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
     on_offer[last] *= np.arange(len(problem.sources)) == planned[last, None]
 
     kept_for = [problem.sources[s].name for s in np.unique(planned) if s >= 0 and absent[s]]
-    least = np.maximum(floor, rate * problem.prices) if kept_for else np.full(len(absent), floor)
+    least = np.full(len(absent), floor)
+    if kept_for:
+        least = np.maximum(least, rate * problem.prices)
+        on_offer *= problem.prices <= np.r_[problem.prices, 0][planned, None]
     places, sources = _best_buys(view, items, on_offer, least, size, rng)
 
     reason = None
@@ -66,7 +69,9 @@ def _plan(worth: Floats, prices: Floats, money: float) -> tuple[float, Ints]:
         middle = low**0.5 * high**0.5
         too_dear = np.r_[prices, 0][sources_at(middle)].sum() > money
         low, high = (middle, high) if too_dear else (low, middle)
-    return low, sources_at(low)
+    # Items that tie can all be in the plan at one rate, and all out of it just above.
+    within = sources_at(high)
+    return low, np.where(within >= 0, within, sources_at(low))
 
 
 def _best_buys(

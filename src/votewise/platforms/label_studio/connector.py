@@ -11,6 +11,7 @@ from votewise.campaign.offers import set_unavailable, unavailable
 from votewise.campaign.requests import Request
 from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
+from votewise.core.wording import counted
 from votewise.platforms.label_studio.client import Client
 from votewise.platforms.label_studio.mirror import Mirror
 from votewise.platforms.label_studio.project import Project
@@ -93,8 +94,8 @@ class TeamConnector:
         self._fill_queue(tasks, wanted)
         if wanted:
             again = sum(votes for item, votes in wanted.items() if seen_by[item])
-            reason = f"{wanted.total()} votes are wanted in {self._address()}"
-            reason += f", {again} of them from somebody who has not seen the item." if again else ""
+            reason = f"Waiting for {counted(wanted.total(), 'vote')} in {self._address()}"
+            reason += f", {again} from somebody who has not seen the item." if again else ""
             self._say(reason)
         return Step(waiting=bool(wanted), reason=reason)
 
@@ -201,21 +202,21 @@ class TeamConnector:
         with campaign.journal.writing():
             is_new = project.key not in {c["key"] for c in connections(campaign, SERVICE)}
             if is_new and (found := self._mirror.update(known, price=0)["new"]):
-                self._report(f"{found} earlier annotations were taken over, at no cost.")
+                self._report(f"Earlier annotations, taken over at no cost: {found}")
             record_connection(campaign, SERVICE, self._source, project=project.id, key=project.key)
         answers = [choices for _, task in known for choices in task.answers.values()]
         remarks = {
-            "tasks are none of this campaign's items": len(self._tasks.by_id) - len(known),
-            "annotations do not name one class, and are no votes": sum(
+            "Tasks that are none of this campaign's items": len(self._tasks.by_id) - len(known),
+            "Annotations that do not name one class, and are no votes": sum(
                 self._mirror.label_of(choices) is None for choices in answers
             ),
-            "tasks that votewise did not add are in the queue; their votes are charged too": sum(
+            "Waiting tasks that votewise did not add, whose votes are charged too": sum(
                 not (task.is_ours or task.is_labeled) for _, task in known
             ),
         }
         for remark, number in remarks.items():
             if number:
-                self._report(f"{number} {remark}.")
+                self._report(f"{remark}: {number}")
 
     def _address(self) -> str:
         return f"{self._client.url}/projects/{self._project.id}"

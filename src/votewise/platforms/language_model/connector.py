@@ -11,6 +11,7 @@ from votewise.campaign.checks import amount, whole_number
 from votewise.campaign.engine import Engine
 from votewise.campaign.requests import Request
 from votewise.core.errors import InputError
+from votewise.core.wording import counted
 from votewise.platforms.language_model.account import Account
 from votewise.platforms.language_model.chat import Chat, Reply
 from votewise.platforms.language_model.pacing import Pace
@@ -126,7 +127,7 @@ class ModelConnector:
         self._account.reprice()
         if self._account.calls > calls:
             self._report(
-                f"{source}: {self._votes} votes, {self._no_votes} answers that were no class, "
+                f"{source}: {counted(self._votes, 'vote')}, {self._no_votes} with no class, "
                 f"{self._account.spent:.6g} spent"
             )
         if self._queue:
@@ -139,7 +140,7 @@ class ModelConnector:
         """Store the answers that are on their way, which are paid for, and refund the rest."""
         try:
             if self._flying:
-                self._report(f"Waiting for {len(self._flying)} calls that are under way.")
+                self._report(f"Waiting for {counted(len(self._flying), 'call')} under way.")
             for future in list(self._flying):
                 self._pay(self._flying.pop(future), future.result())
         finally:
@@ -232,7 +233,7 @@ class ModelConnector:
     def _unfinished(self) -> str | None:
         if not self._given_up:
             return None
-        said = f"No answer came for {len(self._given_up)} items: {self._last_trouble}"
+        said = f"No answer came for {counted(len(self._given_up), 'item')}: {self._last_trouble}"
         if not self._votes + self._no_votes:
             raise ServiceError(said)
         return f"{said}\nThe same command tries them again."
