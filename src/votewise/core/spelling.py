@@ -1,20 +1,23 @@
 """When two spellings mean the same id, or the same class."""
 
 import re
+import unicodedata
 from typing import Any
 
 _WHOLE_DECIMAL = re.compile(r"([+-]?\d+)\.0*")
 
 
 def id_key(value: Any) -> str:
-    """The text that identifies an item or a worker. Text stays as typed.
+    """The text that identifies an item or a worker. Text stays as typed, but for its padding.
 
     >>> id_key("007"), id_key(7), id_key(7.0)
     ('007', '7', '7')
     """
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value)
+    # The file readers do the same, so an id matches itself after a trip through a spreadsheet.
+    text = str(value).strip()
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def label_key(value: Any) -> str:
