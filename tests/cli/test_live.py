@@ -258,3 +258,9 @@ def test_a_report_before_any_vote():
     init()
     run("report c.db -o r.html")
     assert "Nobody has voted yet" in Path("r.html").read_text()
+
+
+def test_names_that_differ_only_in_case_are_pointed_out():
+    init()
+    write("v.csv", "item,worker,label", "i1,ann,a", "i2,Ann,b", "i3,bob,b")
+    assert "'Ann' and 'ann' count as different workers" in run("tell c.db v.csv").stderr

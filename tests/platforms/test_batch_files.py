@@ -92,3 +92,10 @@ def test_a_wrong_name_reserves_nothing(campaign, tmp_path):
         with pytest.raises(InputError):
             campaign.write_batch(tmp_path / name, 3, platform=platform)
     assert campaign.journal.current().requests_made == 0
+
+
+def test_ids_with_padding_or_loose_accents_find_their_way_back(tmp_path):
+    campaign = Campaign({"item": ["a ", "e\u0301"], "x": [1, 2]}, ["no", "yes"], 2, max_votes=1)
+    campaign.write_batch(path := tmp_path / "batch.csv", 2, workers=["ann"])
+    pd.read_csv(path).assign(label="no").to_csv(path, index=False)
+    assert campaign.tell(path).accepted == 2

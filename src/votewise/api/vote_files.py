@@ -1,8 +1,10 @@
 """Votes and trusted labels in from files, and all votes out."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TextIO
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ from votewise.api.sheet_guard import check_replaceable, digest_of, note_blank, n
 from votewise.campaign.audit.audit import Audit
 from votewise.campaign.engine import Engine
 from votewise.campaign.receipt import Receipt
+from votewise.core.spelling import id_key
 from votewise.core.wording import counted
 from votewise.platforms.items import read_labels
 from votewise.platforms.sheets import sheet_table, write_sheet
@@ -36,6 +39,14 @@ class VoteFiles:
         self._digests = [] if in_part else digests
         names = [file.name for file in files]
         self._note = ", ".join(names) if len(names) <= _FILES_NAMED else counted(len(names), "file")
+
+    def lookalikes(self, campaign: Engine) -> list[list[str]]:
+        """Groups of workers, one of them in these files, whose names differ only in spelling."""
+        own = set(self.loaded.table["worker"].unique())
+        groups = defaultdict(list)
+        for name in sorted({*map(id_key, campaign.journal.current().workers.ids), *own}):
+            groups[normalize("NFKC", name).casefold().strip(". ")].append(name)
+        return [names for names in groups.values() if len(names) > 1 and own.intersection(names)]
 
     def tell(self, campaign: Engine, **options: Any) -> Receipt:
         options = {"locate": self.loaded.locate, "note": self._note, **options}

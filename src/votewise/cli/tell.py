@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from votewise.api.campaign import Campaign
     from votewise.campaign.receipt import Receipt
 
+_LOOKALIKES_NAMED = 5
+
 
 @click.command("tell")
 @campaign_argument
@@ -39,6 +41,11 @@ def command(
 
     votes = VoteFiles(files, **reading)
     tell_user(reading_summary(votes.loaded))
+    for names in votes.lookalikes(campaign)[:_LOOKALIKES_NAMED]:
+        tell_user(
+            f"{' and '.join(map(repr, names))} count as different workers. If they are one person, "
+            "undo the import, and spell the name in one way."
+        )
     try:
         receipt = votes.tell(campaign, **options)
     except RefusedVotesError as error:
