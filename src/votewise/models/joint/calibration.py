@@ -3,12 +3,12 @@
 import numpy as np
 
 from votewise.core.arrays import Bools, Floats
-from votewise.models.joint._arrays import softmax
+from votewise.models.joint._arrays import Momentum, softmax
 
-# The precisions of the Gaussian priors.
-_SLOPE_PRECISION = 1.0
-_BIAS_PRECISION = 0.3
+_SLOPE_PRECISION = 2.0
 _DECLARED_PRECISION = 1.0
+_BIAS_SCALE = 0.3
+"""Of a Cauchy prior: classes are often about equally common, and sometimes very far from it."""
 
 
 class Calibration:
@@ -21,19 +21,15 @@ class Calibration:
     def __init__(self, n_classes: int, declared: Bools) -> None:
         self._declared = declared
         self._mean = np.r_[1.0, np.zeros(2 * n_classes)]
-        self._precision = np.diag(
-            np.repeat(
-                [_SLOPE_PRECISION, _BIAS_PRECISION, _DECLARED_PRECISION], [1, n_classes, n_classes]
-            )
-        )
-        self._weights = self._mean.copy()
+        self._weights = self._mean
+        self._carry = Momentum()
 
     def logits(self, scores: Floats) -> Floats:
         """For the items that it is fitted to."""
         bias, declared_bias = self._weights[1:].reshape(2, -1, 1)
         return self._weights[0] * scores + bias + declared_bias * self._declared
 
-    def update(self, scores: Floats, evidence: Floats) -> None:
+    def update(self, scores: Floats, evidence: Floats, momentum: float) -> None:
         """One step of EM towards the weights that best explain the votes."""
         logits = self.logits(scores)
         prior = softmax(logits)
@@ -41,9 +37,12 @@ class Calibration:
         gradient = np.concatenate(
             [[np.vdot(surprise, scores)], surprise.sum(axis=1), surprise @ self._declared]
         )
-        gradient -= self._precision @ (self._weights - self._mean)
-        step = np.linalg.solve(self._information(prior, scores) + self._precision, gradient)
-        self._weights += step / max(1, np.abs(step).max())
+        k = len(scores)
+        bias_precision = k / (_BIAS_SCALE + (self._weights[1 : k + 1] ** 2).sum())
+        precision = np.repeat([_SLOPE_PRECISION, bias_precision, _DECLARED_PRECISION], [1, k, k])
+        gradient -= precision * (self._weights - self._mean)
+        step = np.linalg.solve(self._information(prior, scores) + np.diag(precision), gradient)
+        self._weights = self._carry(self._weights + step / max(1, np.abs(step).max()), momentum)
         self._weights[0] = max(self._weights[0], 0)
 
     def predict(self, scores: Floats) -> Floats:
@@ -58,7 +57,7 @@ class Calibration:
             np.diag(part.sum(axis=1)) - part @ part.T
             for part in (belief, belief[:, self._declared])
         )
-        information = np.empty_like(self._precision)
+        information = np.empty((len(self._mean), len(self._mean)))
         information[0, 0] = np.vdot(weighted, deviation)
         information[0, 1:] = information[1:, 0] = cross
         information[1:, 1:] = np.tile(declared, (2, 2))

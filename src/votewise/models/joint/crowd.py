@@ -11,7 +11,7 @@ import numpy as np
 from votewise.core.arrays import Floats
 from votewise.core.track_record import TrackRecord
 from votewise.core.votes import Votes
-from votewise.models.joint._arrays import normalised, softmax
+from votewise.models.joint._arrays import Momentum, normalised, softmax
 
 _ATTENTION = np.array([0, 0.2, 0.4, 0.6, 0.75, 0.9, 1])
 _ATTENTION_PRIOR = np.array([0.08, 0.04, 0.07, 0.13, 0.2, 0.28, 0.2])
@@ -20,8 +20,9 @@ _MOST_FAVOURITES = 10
 _ATTENTIVE_ERROR = 0.06
 # How much evidence the two priors are worth.
 _PRIOR_WORKERS = 10
-_PRIOR_VOTES = 20
+_PRIOR_VOTES = 3
 _DAMPING = 0.3
+_MANY_VOTES = 20_000
 
 
 class Crowd:
@@ -42,14 +43,16 @@ class Crowd:
         self._kinds_prior = normalised(self._kinds_prior * odds)
         error = fallibility * _ATTENTIVE_ERROR
         self._shared_prior = (1 - error) * np.eye(k) + error / k
-        self._guessed = self._guesses[:, self.label]
+        self._precision = np.float32 if len(votes) > _MANY_VOTES else np.float64
+        self._guessed = self._guesses.astype(self._precision).take(self.label, axis=1)
+        self._carry_shared, self._carry_population = Momentum(), Momentum()
 
         self.shared = self._shared_prior
         self.population = self._kinds_prior
         """How common each kind is."""
         self.kinds = np.tile(self.population[:, None], len(self.workers))
         """The chance of each kind, for each of `workers`."""
-        self._messages = np.log(self.confusion(self.population))[:, self.label]
+        self._messages = np.log(self.confusion(self.population)).take(self.label, axis=1)
         self._past = np.zeros_like(self.kinds)
         if record is not None:
             accuracy = self.accuracies(np.full(k, 1 / k))[:, None]
@@ -68,29 +71,38 @@ class Crowd:
         """The log-likelihood of each item's votes, shape (k, n)."""
         return np.array([np.bincount(self.item, row, self._n_items) for row in self._messages])
 
-    def update(self, log_belief: Floats) -> None:
+    def update(self, log_belief: Floats, momentum: float) -> None:
         """One sweep, from items to workers and back. `log_belief` includes `evidence()`."""
         others_say = softmax(log_belief.take(self.item, axis=1) - self._messages)
         if_looking = self.shared.take(self.label, axis=1)
         explained = others_say * if_looking
-        likelihood = np.outer(self.attention, explained.sum(axis=0))
+        attention = self.attention.astype(self._precision)
+        likelihood = np.outer(attention, explained.sum(axis=0).astype(self._precision))
         likelihood += self._guessed
         fit = np.add.reduceat(np.log(likelihood), self.starts, axis=1)
         self.kinds = softmax(fit + self._past + np.log(self.population)[:, None])
 
         # Each vote is weighed by what the worker's other votes say of them.
-        kinds = np.repeat(self.kinds, self.counts, axis=1)
+        kinds = np.repeat(self.kinds.astype(self._precision), self.counts, axis=1)
         kinds /= likelihood
         total = kinds.sum(axis=0)
-        looked = self.attention @ kinds / total
+        looked = attention @ kinds / total
         guessed = np.einsum("tv,tv->v", kinds, self._guessed) / total
         messages = np.log(looked * if_looking + guessed)
         self._messages = _DAMPING * self._messages + (1 - _DAMPING) * messages
 
-        self.population = normalised(self.kinds.sum(axis=1) + _PRIOR_WORKERS * self._kinds_prior)
         seen = explained * (looked / (looked * explained.sum(axis=0) + guessed))
-        tally = np.array([np.bincount(self.label, row, len(seen)) for row in seen])
-        self.shared = normalised(tally + _PRIOR_VOTES * self._shared_prior, axis=1)
+        self._learn_crowd(seen, momentum)
+
+    def _learn_crowd(self, seen: Floats, momentum: float) -> None:
+        """`seen[class, vote]` is the chance that the worker looked at an item of that class."""
+        k = len(seen)
+        counts = self.kinds.sum(axis=1) + _PRIOR_WORKERS * self._kinds_prior
+        self.population = softmax(self._carry_population(np.log(counts), momentum))
+        tally = np.array([np.bincount(self.label, row, k) for row in seen], float)
+        # More classes mean more cells to fill from the same votes.
+        tally += _PRIOR_VOTES * (k - 1) ** 1.5 * self._shared_prior
+        self.shared = softmax(self._carry_shared(np.log(tally), momentum).T).T
 
 
 def _kinds(votes: Votes) -> tuple[Floats, Floats, Floats]:

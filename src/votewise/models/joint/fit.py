@@ -19,48 +19,33 @@ from votewise.models.joint.ridge import ridge_of
 from votewise.models.joint.slip import shared_slip
 
 _PASSES = 2
-_SWEEPS = 8
-_RIDGE = 1.5
+_MOMENTA = (0, 0, *[0.85] * 9, 0)
+"""One for each sweep of a pass."""
+_RIDGE = 0.8
+_LOGITS_PER_SCORE = 1.4
 _IMPOSSIBLE = -100.0
 
 
 def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     """A function of the view's evidence alone. `scorer` takes the place of `held_out_scores`."""
-    scorer = scorer or held_out_scores
     items, k = view.labelled, view.problem.n_classes
     known = view.known[items]
     declared = known != NO_LABEL
     certain = np.where(declared & (np.arange(k)[:, None] != known), _IMPOSSIBLE, 0)
     crowds = _crowds(view, items)
-    calibration = Calibration(k, declared)
+    prior = _learn(view, scorer or held_out_scores, crowds, certain)
 
-    evidence = certain + sum(crowd.evidence() for crowd in crowds)
-    scores = np.zeros((k, view.problem.n_items))
-    posterior = softmax(evidence)
-    for _ in range(_PASSES if len(items) else 0):
-        scores = scorer(view, items, evidence, normalised(posterior.sum(axis=1) + 1))
-        own_scores = scores.take(items, axis=1)
-        for sweep in range(_SWEEPS):
-            for _ in range(1 if sweep else 3):
-                calibration.update(own_scores, evidence)
-            logits = calibration.logits(own_scores)
-            for crowd in crowds:
-                crowd.update(logits + evidence)
-            evidence = certain + sum(crowd.evidence() for crowd in crowds)
-        posterior = softmax(logits + evidence)
-
-    prior = calibration.predict(scores)
     consensus = prior.copy()
-    consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + evidence)
+    consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + _evidence(crowds))
+    checked = items[declared & (view.votes.per_item[items] > 0)]
+    foreseen = consensus[view.known[checked], checked]
+    consensus[:, items[declared]] = np.eye(k)[:, known[declared]]
+
     shares = consensus.mean(axis=1)
     confusion = np.array([next_confusion(crowd) for crowd in crowds])
-    checked = declared & (view.votes.per_item[items] > 0)
-    foreseen = softmax(np.log(prior[:, items] + 1e-12) + evidence - certain)[
-        known[checked], checked
-    ]
-    slip = shared_slip(confusion, shares, foreseen, shares[known[checked]])
+    slip = shared_slip(confusion, shares, foreseen, shares[view.known[checked]])
     belief = slip.T @ consensus
-    belief[:, items[declared]] = consensus[:, items[declared]] = np.eye(k)[:, known[declared]]
+    belief[:, items[declared]] = consensus[:, items[declared]]
     return Joint(
         prior=prior.T @ slip,
         belief=np.ascontiguousarray(belief.T),
@@ -69,6 +54,33 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
         slip=slip,
         confusion=confusion,
     )
+
+
+def _learn(
+    view: View, scorer: Callable[..., Floats], crowds: list[Crowd], certain: Floats
+) -> Floats:
+    """Fit the crowds in place, and return the classifier's calibrated belief, shape (k, n)."""
+    items, k = view.labelled, view.problem.n_classes
+    calibration = Calibration(k, view.known[items] != NO_LABEL)
+    scores = np.zeros((k, view.problem.n_items))
+    logits, evidence = np.zeros_like(certain), certain + _evidence(crowds)
+    for _ in range(_PASSES if len(items) else 0):
+        shares = normalised(softmax(logits + evidence).sum(axis=1) + 1)
+        scores = scorer(view, items, evidence, shares)
+        own_scores = scores.take(items, axis=1)
+        for momentum in (0, 0):
+            calibration.update(own_scores, evidence, momentum)
+        for momentum in _MOMENTA:
+            calibration.update(own_scores, evidence, momentum)
+            logits = calibration.logits(own_scores)
+            for crowd in crowds:
+                crowd.update(logits + evidence, momentum)
+            evidence = certain + _evidence(crowds)
+    return calibration.predict(scores)
+
+
+def _evidence(crowds: list[Crowd]) -> Floats:
+    return np.sum([crowd.evidence() for crowd in crowds], axis=0)
 
 
 def _crowds(view: View, items: Ints) -> list[Crowd]:
@@ -82,10 +94,12 @@ def _crowds(view: View, items: Ints) -> list[Crowd]:
 
 
 def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -> Floats:
-    k = len(shares)
-    belief = softmax(evidence + np.log(shares)[:, None])
+    """Rough logits (k, n), in which no item's own `evidence` (k, m) has a part."""
+    k, alone = len(shares), softmax(evidence)
     if view.learners.classifier is not None:
-        return cross_validated(view, items, softmax(evidence))
-    settled = np.clip(1 - (1 - (softmax(evidence) ** 2).sum(axis=0)) / (1 - 1 / k), 0.02, 1)
-    targets = (belief - shares[:, None]) / settled
-    return k * ridge_of(view.learners.features).held_out(items, targets, _RIDGE / settled)
+        return cross_validated(view, items, alone)
+    # Weak votes move a belief only part of the way, so the target lies further out, and is noisier.
+    settled = np.maximum(((alone**2).sum(axis=0) - 1 / k) / (1 - 1 / k), 0.02)
+    targets = (softmax(evidence + np.log(shares)[:, None]) - shares[:, None]) / settled
+    scores = ridge_of(view.learners.features).held_out(items, targets, _RIDGE / settled)
+    return _LOGITS_PER_SCORE * k * scores

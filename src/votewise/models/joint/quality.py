@@ -10,7 +10,8 @@ from votewise.models.joint.crowd import Crowd
 
 _INATTENTIVE = 0.3
 _SURE_ENOUGH = 0.75
-_CLEARLY_WORSE = 0.05
+_LEAST_MARGIN = 0.03
+_MARGIN_FOR_FEW = 1.5
 _NEWCOMER_VOTES = 20
 _PRIOR_VOTES = 10
 
@@ -20,10 +21,16 @@ def flagged(crowd: Crowd) -> Bools:
 
 
 def avoided(crowd: Crowd) -> Bools:
-    """Who is probably less attentive than the average vote. Somebody is always left."""
-    average = _next_kinds(crowd, crowd.counts) @ crowd.attention
-    worse = (crowd.attention < average - _CLEARLY_WORSE) @ crowd.kinds > _SURE_ENOUGH
-    unwanted = worse | flagged(crowd)
+    """Who is expected to do worse than whoever would take their place. Somebody is always left.
+
+    The fewer the workers, the more each is missed, and the wider the gap must be.
+    """
+    attention = crowd.attention @ crowd.kinds
+    margin = _LEAST_MARGIN + _MARGIN_FOR_FEW / max(len(crowd.workers), 1)
+    unwanted = flagged(crowd)
+    for _ in range(2):
+        others = _next_kinds(crowd, crowd.counts * ~unwanted) @ crowd.attention
+        unwanted = unwanted | (attention < others - margin)
     return unwanted & ~unwanted.all()
 
 
