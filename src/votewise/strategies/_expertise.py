@@ -38,7 +38,10 @@ def fit_expertise(points: Floats, votes: Votes, known: Ints) -> Expertise:
     inputs = np.column_stack([np.ones(n_items), points])
     topics = inputs[:, : _TOPICS + 1]
     seen = np.flatnonzero((votes.per_item > 0) | (known != NO_LABEL))
-    seen_inputs, vote_topics = inputs[seen], topics[votes.item]
+    # A lone vote teaches the classifier, which then agrees with it. Were that to count as skill, a
+    # worker who always gives one answer would be chosen again and again.
+    checked = (votes.per_item > 1) | (known != NO_LABEL)
+    seen_inputs, vote_topics = inputs[seen], (topics * checked[:, None])[votes.item]
     cells = np.searchsorted(seen, votes.item) * k + votes.label
     ruled_out = (known[seen, None] != NO_LABEL) & (known[seen, None] != np.arange(k))
     by_worker = sparse.csr_array(
