@@ -264,3 +264,11 @@ def test_names_that_differ_only_in_case_are_pointed_out():
     init()
     write("v.csv", "item,worker,label", "i1,ann,a", "i2,Ann,b", "i3,bob,b")
     assert "'Ann' and 'ann' count as different workers" in run("tell c.db v.csv").stderr
+
+
+def test_a_late_sheet_still_says_which_source_a_new_worker_is_from():
+    init("--source crowd=0.1 --source expert=1")
+    rows = "i1,eve,a,expert", "i1,ann,b,crowd", "i2,eve,a,crowd", "i3,bob,a,", "i4,eve,c,expert"
+    write("v.csv", "item,worker,label,source", *rows)
+    assert "v.csv, row 6" in run("tell c.db v.csv --skip-refused").stdout
+    assert state("votes", "spent") == [4, 2.2]

@@ -52,23 +52,25 @@ def test_kills_lose_nothing_and_the_resumed_run_equals_an_unbroken_one(store, tm
     unbroken = tmp_path / "unbroken.db"
     for place in (store, unbroken):
         blob_campaign(voters.POOL, budget=10_000, store=place)[0].close()
-    rng, acknowledged, pending, torn = random.Random(0), set(), 0, 0
+    rng, acknowledged, pending, found = random.Random(0), set(), 0, set()
     for _ in range(KILLS):
         acknowledged.update(killed_run(store, tmp_path, bool(pending), random_fuse(rng)))
-        torn += os.path.exists(f"{store}-journal")  # noqa: PTH110 - it may be a URL
         with Campaign.open(store) as campaign:
             votes, pending = stored_votes(campaign), len(campaign.pending())
             assert acknowledged <= set(votes)
-            assert set(campaign.imports()["votes"]) <= {voters.BATCH}
             assert campaign.journal.current().budget.spent == len(votes) == len(set(votes))
-            assert pending in (0, voters.BATCH)
-    print(f"{KILLS} kills, {torn} inside a SQLite write; {len(acknowledged)} votes acknowledged")
-
+            found.add((len(votes), pending))
     votes += voters.one_round(store, tmp_path, bool(pending))
-    for _ in range(len(votes) // voters.BATCH):
-        voters.one_round(unbroken, tmp_path, resume=False)
+
+    # Each kill must have left the votes and requests of a moment between two whole commands.
+    told, between_commands = 0, set()
+    while told < len(votes):
+        size = len(voters.one_round(unbroken, tmp_path, resume=False))
+        between_commands |= {(told, 0), (told, size)}
+        told += size
+    assert found <= between_commands
+    assert len(found) > 1
     with Campaign.open(store) as resumed, Campaign.open(unbroken) as reference:
-        assert len(votes) > voters.BATCH
         pd.testing.assert_frame_equal(resumed.votes(), reference.votes())
         pd.testing.assert_frame_equal(resumed.decide(), reference.decide())
         assert resumed.ask(9) == reference.ask(9)
@@ -101,7 +103,7 @@ def check_after_filling_up(store, acknowledged, message, counted_in_memory):
 
 
 def test_a_file_that_cannot_grow(tmp_path):
-    blob_campaign(voters.POOL, store=(store := tmp_path / "c.db"))
+    blob_campaign(300, store=(store := tmp_path / "c.db"))
     with ProcessPoolExecutor(1, warm_processes()) as pool:
         outcome = pool.submit(voters.tell_until_full, store, 200_000).result()
     check_after_filling_up(store, *outcome)
@@ -124,7 +126,7 @@ def fill_up(folder):
 
 def test_a_full_disk(small_disk):
     (small_disk / "ballast").write_bytes(bytes(80_000))
-    blob_campaign(voters.POOL, store=(store := small_disk / "c.db"))
+    blob_campaign(300, store=(store := small_disk / "c.db"))
     outcome = voters.tell_until_full(store)
     fill_up(small_disk)
     check_after_filling_up(store, *outcome)
@@ -139,9 +141,9 @@ def test_a_full_disk(small_disk):
 def test_init_on_a_full_disk_does_not_block_the_next(small_disk):
     (small_disk / "ballast").write_bytes(bytes(240_000))
     with pytest.raises(StorageError, match="disk is full"):
-        blob_campaign(voters.POOL, store=small_disk / "c.db")
+        blob_campaign(300, store=small_disk / "c.db")
     (small_disk / "ballast").unlink()
-    assert len(blob_campaign(voters.POOL, store=small_disk / "c.db")[0].ask(3)) == 3
+    assert len(blob_campaign(300, store=small_disk / "c.db")[0].ask(3)) == 3
 
 
 def test_a_batch_that_does_not_fit_on_its_disk_is_not_reserved(small_disk, tmp_path_factory):

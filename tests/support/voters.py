@@ -21,12 +21,12 @@ TEAM = ",".join(f"w{number}" for number in range(8))
 
 
 def fill_in(sheet, answers):
-    """The same worker always gives an item the same answer, which is right five times in six."""
+    """The same worker always gives an item the same answer, and errs so often that more votes pay."""
     items, gold = blobs(POOL)
     truth = dict(zip(items["item"], gold.tolist(), strict=True))
     with Path(sheet).open() as stream:
         rows = [(row["item"], row["worker"]) for row in csv.DictReader(stream)]
-    slips = [zlib.crc32(repr(row).encode()) % 6 == 0 for row in rows]
+    slips = [zlib.crc32(repr(row).encode()) % 3 == 0 for row in rows]
     votes = [(*row, "ab"[truth[row[0]] ^ slip]) for row, slip in zip(rows, slips, strict=True)]
     with Path(answers).open("w", newline="") as stream:
         csv.writer(stream).writerows([("item", "worker", "label"), *votes])

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, TextIO
 from unicodedata import normalize
 
@@ -14,12 +15,13 @@ from votewise.api.sheet_guard import check_replaceable, digest_of, note_blank, n
 from votewise.campaign.audit.audit import Audit
 from votewise.campaign.engine import Engine
 from votewise.campaign.receipt import Receipt
+from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
 from votewise.core.wording import counted
 from votewise.platforms.items import read_labels
 from votewise.platforms.sheets import sheet_table, write_sheet
 from votewise.platforms.votes import load_votes, vote_files
-from votewise.tables.read import PathLike, about
+from votewise.tables.read import PathLike, about, read_rows
 from votewise.tables.write import write_delimited
 
 _FILES_NAMED = 3
@@ -33,6 +35,7 @@ class VoteFiles:
         # Taken first: what is typed into a file from now on is not among the votes.
         digests = list(map(digest_of, files))
         self.loaded = load_votes(files, **reading)
+        self._layout = {n: reading[n] for n in ("sheet", "encoding", "header") if n in reading}
         in_part = (
             reading.get("sheet") or reading.get("label") or {*self.loaded.left_out} - {"blank"}
         )
@@ -50,11 +53,32 @@ class VoteFiles:
 
     def tell(self, campaign: Engine, **options: Any) -> Receipt:
         options = {"locate": self.loaded.locate, "note": self._note, **options}
+        if options.get("source") is None and len(sources := campaign.spec.sources) > 1:
+            options["source"] = self._listed_sources([source.name for source in sources])
         receipt = Engine.tell(campaign, self.loaded.table, **options)
         receipt.blank += self.loaded.left_out.get("blank", 0)
         if not (options.get("dry_run") or receipt.refused or receipt.conflicting):
             note_told(campaign.journal, self._digests)
         return receipt
+
+    def _listed_sources(self, names: list[str]) -> dict[str, str]:
+        """For each worker, what the `source` column of a sheet has in the first of their rows."""
+        cells: list[Any] = []
+        for file in self.loaded.files:
+            # A pipe cannot be read twice.
+            is_sheet = file.platform is None and file.path.is_file()
+            table = pd.DataFrame()
+            # Which of several sheets holds the votes is not clear from a `source` column alone.
+            with suppress(InputError):
+                if is_sheet:
+                    table = read_rows(file.path, suits=_has_sources, **self._layout)
+            cells += table.reindex(file.rows, columns=["source"])["source"].tolist()
+        rows = zip(self.loaded.table["worker"], cells, strict=True)
+        return {worker: cell for worker, cell in reversed(list(rows)) if cell in names}
+
+
+def _has_sources(table: pd.DataFrame) -> bool:
+    return "source" in table
 
 
 def write_audit_sheet(campaign: Engine, audit: Audit, output: PathLike | TextIO) -> None:

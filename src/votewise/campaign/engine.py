@@ -1,7 +1,7 @@
 """The hybrid loop: Algorithm 1 of Sayin et al. 2021, turned inside out into ask and tell."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -12,9 +12,10 @@ import pandas as pd
 from votewise.campaign import parts, pool, results
 from votewise.campaign.amendments import Amendments
 from votewise.campaign.audit.auditing import Auditing
+from votewise.campaign.by_source import screen_by_source
 from votewise.campaign.checks import amount, one_or_many, whole_number
 from votewise.campaign.features import CACHE, KeptFeatures
-from votewise.campaign.intake import row_number, screen
+from votewise.campaign.intake import row_number
 from votewise.campaign.journal import Journal
 from votewise.campaign.ledger import Ledger, MemoryLedger, copy_ledger
 from votewise.campaign.planning import Plan, plan
@@ -91,7 +92,7 @@ class Engine(Amendments, Auditing):
         self,
         votes: Any,
         *,
-        source: str | None = None,
+        source: str | Mapping[Any, str] | None = None,
         price: float | None = None,
         note: str = "",
         dry_run: bool = False,
@@ -103,12 +104,12 @@ class Engine(Amendments, Auditing):
         If any row is refused, nothing is stored and `RefusedVotesError` is raised, unless
         `skip_refused` is set. `price` replaces the source's price for each of these votes; 0 suits
         votes that were paid for elsewhere. `locate` names a row by its position, for refusals.
+        `source` names that of all the votes, or maps workers who are new to theirs.
         """
         frame = as_vote_frame(votes)
         price = None if price is None else amount("price", price)
         with self.journal.writing() as state:
-            number = None if source is None else state.spec.source_number(source)
-            receipt, columns = screen(frame, state, number, locate)
+            receipt, columns = screen_by_source(frame, state, source, locate)
             if receipt.refused and not (skip_refused or dry_run):
                 raise RefusedVotesError(receipt)
             if receipt.accepted and not dry_run:
