@@ -34,3 +34,5 @@ class Joint:
     """`slip[consensus, true]`: the crowd can be wrong as one. `belief` is `consensus @ slip`."""
     confusion: Floats
     """`confusion[source, consensus, vote]` for the next worker who is not avoided."""
+    fluke: float = 0
+    """The chance that the classifier's skill so far is luck, and the features say nothing."""

@@ -15,6 +15,8 @@ _WAITING_DISCOUNT = 0.3
 _MOST_AT_ONCE = 8
 _NEGLIGIBLE = 1e-4
 """As a share of the cheapest mistake."""
+_MOST_DOUBT = 0.8
+"""Even a classifier that may be a fluke decides between items that are otherwise alike."""
 _REPEATS_TO_JUDGE_A_CROWD = 500
 _BENEFIT_OF_THE_DOUBT = 0.01
 
@@ -42,6 +44,10 @@ def _worth(view: View, items: Ints) -> Floats:
     joint, cost, votes = view.joint, view.problem.cost, view.votes.per_item
     belief, confusion = joint.consensus[items], joint.confusion[0]
     worth = vote_value(belief, confusion, joint.slip @ cost)
+    if (doubt := _MOST_DOUBT * joint.fluke) > 0.01:
+        from_votes = belief / joint.prior[items] * joint.prior.mean(axis=0)
+        from_votes /= from_votes.sum(axis=1, keepdims=True)
+        worth += doubt * (vote_value(from_votes, confusion, joint.slip @ cost) - worth)
     # At a high cost, only a very good crowd can beat calling every item the costly class.
     # Whether this is one shows only after it has been asked about the same items a few times.
     if len(view.votes) - np.count_nonzero(votes) < _REPEATS_TO_JUDGE_A_CROWD:

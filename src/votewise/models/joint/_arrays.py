@@ -14,11 +14,17 @@ def softmax(logits: Floats) -> Floats:
 
 
 class Momentum:
-    """Carries an estimate on along its last step. EM alone creeps where the data say little."""
+    """Carries an estimate on along its last step, since EM creeps where the data say little.
+
+    It stops carrying when it has overshot (O'Donoghue and Candès 2015).
+    """
 
     def __init__(self) -> None:
-        self._last: Floats | None = None
+        self._last: tuple[Floats, Floats] | None = None
 
     def __call__(self, estimate: Floats, momentum: float) -> Floats:
-        last, self._last = self._last, estimate
-        return estimate if last is None else estimate + momentum * (estimate - last)
+        before, carried = self._last or (estimate, estimate)
+        step = estimate - before
+        on_course = np.vdot(step, estimate - carried) > 0
+        self._last = estimate, estimate + on_course * momentum * step
+        return self._last[1]

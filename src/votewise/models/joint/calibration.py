@@ -7,6 +7,8 @@ from votewise.models.joint._arrays import Momentum, softmax
 
 _SLOPE_PRECISION = 2.0
 _DECLARED_PRECISION = 1.0
+_LUCKY_GAIN = 5.0
+"""In log-likelihood. Asking about doubtful items keeps an early accident from being found out."""
 _BIAS_SCALE = 0.3
 """Of a Cauchy prior: classes are often about equally common, and sometimes very far from it."""
 
@@ -48,6 +50,14 @@ class Calibration:
     def predict(self, scores: Floats) -> Floats:
         """For any items."""
         return softmax(self._weights[0] * scores + self._weights[1 : len(scores) + 1, None])
+
+    def fluke(self, scores: Floats, evidence: Floats) -> float:
+        """How likely it is that the scores explain the votes as well as they do by luck."""
+        likelihood = softmax(evidence)
+        with_scores = softmax(self.logits(scores))
+        without = with_scores.sum(axis=1, keepdims=True) / max(scores.shape[1], 1)
+        fits = [(prior * likelihood).sum(axis=0) + 1e-12 for prior in (with_scores, without)]
+        return float(1 - np.tanh((np.log(fits[0] / fits[1]).sum() - _LUCKY_GAIN) / 2)) / 2
 
     def _information(self, belief: Floats, scores: Floats) -> Floats:
         deviation = scores - (belief * scores).sum(axis=0)

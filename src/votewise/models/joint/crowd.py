@@ -21,8 +21,8 @@ _ATTENTIVE_ERROR = 0.06
 # How much evidence the two priors are worth.
 _PRIOR_WORKERS = 10
 _PRIOR_VOTES = 3
-_DAMPING = 0.3
-_MANY_VOTES = 20_000
+_DAMPING = 0.1
+_SINGLE_PRECISION_FROM = 20_000
 
 
 class Crowd:
@@ -43,7 +43,7 @@ class Crowd:
         self._kinds_prior = normalised(self._kinds_prior * odds)
         error = fallibility * _ATTENTIVE_ERROR
         self._shared_prior = (1 - error) * np.eye(k) + error / k
-        self._precision = np.float32 if len(votes) > _MANY_VOTES else np.float64
+        self._precision = np.float32 if len(votes) > _SINGLE_PRECISION_FROM else np.float64
         self._guessed = self._guesses.astype(self._precision).take(self.label, axis=1)
         self._carry_shared, self._carry_population = Momentum(), Momentum()
 
@@ -88,11 +88,10 @@ class Crowd:
         total = kinds.sum(axis=0)
         looked = attention @ kinds / total
         guessed = np.einsum("tv,tv->v", kinds, self._guessed) / total
-        messages = np.log(looked * if_looking + guessed)
-        self._messages = _DAMPING * self._messages + (1 - _DAMPING) * messages
-
         seen = explained * (looked / (looked * explained.sum(axis=0) + guessed))
         self._learn_crowd(seen, momentum)
+        messages = np.log(looked * self.shared.take(self.label, axis=1) + guessed)
+        self._messages = _DAMPING * self._messages + (1 - _DAMPING) * messages
 
     def _learn_crowd(self, seen: Floats, momentum: float) -> None:
         """`seen[class, vote]` is the chance that the worker looked at an item of that class."""

@@ -19,9 +19,11 @@ from votewise.models.joint.ridge import ridge_of
 from votewise.models.joint.slip import shared_slip
 
 _PASSES = 2
-_MOMENTA = (0, 0, *[0.85] * 9, 0)
-"""One for each sweep of a pass."""
-_RIDGE = 0.8
+_SWEEPS = 18
+_MANY_VOTES = 20_000
+"""From so many votes on, a pass takes a third of the sweeps."""
+_MOMENTUM = 0.9
+_RIDGE = 1.0
 _LOGITS_PER_SCORE = 1.4
 _IMPOSSIBLE = -100.0
 
@@ -33,7 +35,7 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     declared = known != NO_LABEL
     certain = np.where(declared & (np.arange(k)[:, None] != known), _IMPOSSIBLE, 0)
     crowds = _crowds(view, items)
-    prior = _learn(view, scorer or held_out_scores, crowds, certain)
+    prior, fluke = _learn(view, scorer or held_out_scores, crowds, certain)
 
     consensus = prior.copy()
     consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + _evidence(crowds))
@@ -53,30 +55,32 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
         consensus=consensus.T,
         slip=slip,
         confusion=confusion,
+        fluke=fluke,
     )
 
 
 def _learn(
     view: View, scorer: Callable[..., Floats], crowds: list[Crowd], certain: Floats
-) -> Floats:
-    """Fit the crowds in place, and return the classifier's calibrated belief, shape (k, n)."""
+) -> tuple[Floats, float]:
+    """Fit the crowds in place. Returns the classifier's belief (k, n), and `Joint.fluke`."""
     items, k = view.labelled, view.problem.n_classes
     calibration = Calibration(k, view.known[items] != NO_LABEL)
     scores = np.zeros((k, view.problem.n_items))
     logits, evidence = np.zeros_like(certain), certain + _evidence(crowds)
+    sweeps = _SWEEPS if len(view.votes) < _MANY_VOTES else _SWEEPS // 3
     for _ in range(_PASSES if len(items) else 0):
         shares = normalised(softmax(logits + evidence).sum(axis=1) + 1)
         scores = scorer(view, items, evidence, shares)
         own_scores = scores.take(items, axis=1)
         for momentum in (0, 0):
             calibration.update(own_scores, evidence, momentum)
-        for momentum in _MOMENTA:
+        for momentum in (0, *[_MOMENTUM] * (sweeps - 2), 0):
             calibration.update(own_scores, evidence, momentum)
             logits = calibration.logits(own_scores)
             for crowd in crowds:
                 crowd.update(logits + evidence, momentum)
             evidence = certain + _evidence(crowds)
-    return calibration.predict(scores)
+    return calibration.predict(scores), calibration.fluke(scores[:, items], evidence)
 
 
 def _evidence(crowds: list[Crowd]) -> Floats:

@@ -13,6 +13,7 @@ _HUGE_POOL = 30_000
 _SAMPLE = 10_000
 _NARROW, _WIDE = 64, 1024
 _WAVES = 192
+_SQUARE_SHARE = 0.2
 
 
 def geometry(blocks: Mapping[str, Matrix]) -> dict[str, Floats]:
@@ -22,7 +23,9 @@ def geometry(blocks: Mapping[str, Matrix]) -> dict[str, Floats]:
     """
     first, *others = blocks.values()
     if first.shape[0] <= LARGE_POOL:
-        return {"kernel": _unit(sum(_weight(name) * _kernel(b) for name, b in blocks.items()))}
+        kernel = _unit(sum(_weight(name) * _kernel(block) for name, block in blocks.items()))
+        # The square favours the directions in which the pool varies most, voted on or not.
+        return {"kernel": (1 - _SQUARE_SHARE) * kernel + _SQUARE_SHARE * _unit(kernel @ kernel.T)}
     # Embeddings of a million items take gigabytes, so they are used where they lie.
     serves = not others and not sparse.issparse(first) and _NARROW < first.shape[1] <= _WIDE
     basis = first if serves else _basis(blocks)

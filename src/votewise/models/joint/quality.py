@@ -21,16 +21,13 @@ def flagged(crowd: Crowd) -> Bools:
 
 
 def avoided(crowd: Crowd) -> Bools:
-    """Who is expected to do worse than whoever would take their place. Somebody is always left.
+    """Who is expected to do worse than a newcomer. Somebody is always left.
 
     The fewer the workers, the more each is missed, and the wider the gap must be.
     """
-    attention = crowd.attention @ crowd.kinds
     margin = _LEAST_MARGIN + _MARGIN_FOR_FEW / max(len(crowd.workers), 1)
-    unwanted = flagged(crowd)
-    for _ in range(2):
-        others = _next_kinds(crowd, crowd.counts * ~unwanted) @ crowd.attention
-        unwanted = unwanted | (attention < others - margin)
+    worse = crowd.attention @ crowd.kinds < crowd.attention @ crowd.population - margin
+    unwanted = worse | flagged(crowd)
     return unwanted & ~unwanted.all()
 
 
