@@ -29,6 +29,7 @@ MIXES = {
     "two-models": [MODEL, Model("large", 0.01, 0.9), CROWD, EXPERT],
     "no-crowd": [MODEL, EXPERT],
     "poor-model": [Model("poor", 0.001, 0.6), CROWD, EXPERT],
+    "two-crowds": [CROWD, People("team", 0.1, CrowdModel(workers=8, skill=0.93))],
 }
 POOLS = "amazon-1,medical-cause,music,rte,weather"
 

@@ -1,7 +1,7 @@
 """Sorting incoming rows into new votes, repeats, blanks and refusals."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -19,12 +19,19 @@ def row_number(position: int) -> str:
 
 
 def screen(
-    votes: pd.DataFrame, state: State, source: int | None, locate: Callable[[int], str]
+    votes: pd.DataFrame,
+    state: State,
+    source: int | None,
+    locate: Callable[[int], str],
+    listed: Mapping[str, int] | None = None,
 ) -> tuple[Receipt, dict[str, list[Any]]]:
-    """The receipt, and the new votes as the columns of a ledger entry. Changes nothing."""
+    """The receipt, and the new votes as the columns of a ledger entry. Changes nothing.
+
+    `listed` has the source that the table itself names for a worker, by `id_key`.
+    """
     receipt = Receipt()
     new: dict[tuple[int, str], tuple[Any, int, int]] = {}
-    sources = _Sources(state, source)
+    sources = _Sources(state, source, listed or {})
     rows = zip(*(_cells(votes[column]) for column in votes), strict=True)
     for position, (item_id, worker_id, answer) in enumerate(rows):
         if answer is None:
@@ -79,11 +86,11 @@ def _cells(column: pd.Series) -> list[Any]:
 class _Sources:
     """The source of each worker in one import, which may be `given` for all of them."""
 
-    def __init__(self, state: State, given: int | None) -> None:
+    def __init__(self, state: State, given: int | None, listed: Mapping[str, int]) -> None:
         self._state, self._given = state, given
         self._sources = state.spec.sources
         self._models = {n for n, source in enumerate(self._sources) if source.kind == "model"}
-        self._of_worker: dict[str, int] = {}
+        self._of_worker = dict(listed)
         workers = zip(state.workers.ids, state.worker_source, strict=True) if self._models else ()
         self._model_worker = {n: id_key(name) for name, n in workers if n in self._models}
 

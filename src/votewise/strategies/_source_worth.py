@@ -3,9 +3,9 @@
 import numpy as np
 
 from votewise.core.arrays import Beliefs, Bools, Floats, Ints
+from votewise.core.prices import experts, fallibility
 from votewise.core.strategy import best
 from votewise.core.view import View
-from votewise.models.joint.prices import experts, fallibility
 from votewise.strategies._value import vote_value
 
 _WAITING_DISCOUNT = 0.3

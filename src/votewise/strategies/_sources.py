@@ -10,6 +10,7 @@ from votewise.strategies._source_worth import trial_votes, worth_by_source
 
 _WAITING_DISCOUNT = 0.3
 _MOST_ON_ONE_ITEM = 8
+_FAR_CHEAPER = 0.25
 
 
 def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.Generator) -> Picks:
@@ -25,17 +26,19 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
 
     rate, planned = _plan(worth, problem.prices, view.available)
     on_offer = np.where(offered, worth, 0)
-    # An item's last vote should be the best that the budget can stretch to, not the cheapest.
-    last = (view.room[items] == 1) & (planned >= 0)
-    last &= on_offer[np.arange(len(items)), planned] > 0
-    on_offer[last] *= np.arange(len(problem.sources)) == planned[last, None]
+    on_trial = trial_votes(view, items, on_offer, rng)
+    planned_price = np.r_[problem.prices, 0][planned, None]
+    # Before the best vote that the budget stretches to, only a far cheaper one is worth trying.
+    can_wait = (problem.prices <= _FAR_CHEAPER * planned_price) & (view.room[items, None] > 1)
+    passed_over = (problem.prices < planned_price) & ~can_wait
+    on_offer[passed_over & offered[np.arange(len(items)), planned, None]] = 0
 
     kept_for = [problem.sources[s].name for s in np.unique(planned) if s >= 0 and absent[s]]
     least = np.full(len(absent), floor)
     if kept_for:
         least = np.maximum(least, rate * problem.prices)
-        on_offer *= problem.prices <= np.r_[problem.prices, 0][planned, None]
-    places, sources = _best_buys(view, items, on_offer, least, size, rng)
+        on_offer *= problem.prices <= planned_price
+    places, sources = _best_buys(view, items, on_offer, on_trial, least, size, rng)
 
     reason = None
     if len(places) < min(size, view.room.sum()):
@@ -75,11 +78,16 @@ def _plan(worth: Floats, prices: Floats, money: float) -> tuple[float, Ints]:
 
 
 def _best_buys(
-    view: View, items: Ints, worth: Floats, least: Floats, size: int, rng: np.random.Generator
+    view: View,
+    items: Ints,
+    worth: Floats,
+    on_trial: Bools,
+    least: Floats,
+    size: int,
+    rng: np.random.Generator,
 ) -> tuple[Ints, Ints]:
     """Places in `items`, and sources, best first. A vote must be worth its source's `least`."""
     prices, is_model = view.problem.prices, view.problem.is_model
-    on_trial = trial_votes(view, items, worth, rng)
     rows, room = np.arange(len(items)), view.room[items]
     buys = []
     for depth in range(_MOST_ON_ONE_ITEM):

@@ -7,13 +7,13 @@ import numpy as np
 
 from votewise.core.arrays import NO_LABEL, Floats, Ints
 from votewise.core.joint import Joint
+from votewise.core.prices import fallibility
 from votewise.core.track_record import record_of
 from votewise.core.view import View
 from votewise.models.joint._arrays import normalised, softmax
 from votewise.models.joint.calibration import Calibration
 from votewise.models.joint.chosen import cross_validated
 from votewise.models.joint.crowd import Crowd
-from votewise.models.joint.prices import fallibility
 from votewise.models.joint.quality import next_confusion, worker_quality
 from votewise.models.joint.ridge import ridge_of
 from votewise.models.joint.slip import shared_slip

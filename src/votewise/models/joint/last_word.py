@@ -6,10 +6,10 @@ import numpy as np
 
 from votewise.core.arrays import NO_LABEL, Beliefs, Floats
 from votewise.core.joint import Joint
+from votewise.core.prices import experts, fallibility
 from votewise.core.view import View
 from votewise.core.votes import Votes
 from votewise.models.joint._arrays import normalised, softmax
-from votewise.models.joint.prices import experts, fallibility
 
 # How often the crowd's consensus is arbitrary, and the prior of each rate.
 _SLIPS = np.array([0.001, 0.01, 0.03, 0.06, 0.12, 0.25, 0.45])

@@ -7,12 +7,12 @@ from scipy.special import betaincinv
 
 from votewise.core.arrays import Bools, Floats, Ints
 from votewise.core.joint import Joint
+from votewise.core.prices import experts
 from votewise.core.view import View
 from votewise.models.joint._arrays import softmax
 from votewise.models.joint.fit import fit_joint
 from votewise.models.joint.last_word import with_last_word
 from votewise.models.joint.model_votes import ModelScorer
-from votewise.models.joint.prices import experts
 from votewise.models.joint.stacking import PRESUMED_ACCURACY, presumed_trust
 
 _PRIOR_CHECKS = 5
@@ -58,7 +58,7 @@ def _with_model_quality(joint: Joint, view: View, checked: Ints) -> Joint:
     votes, quality = view.votes, joint.workers
 
     def total(values: Floats) -> Floats:
-        return np.bincount(votes.worker, values, votes.n_workers)[workers]
+        return np.bincount(votes.worker, values, votes.n_workers)[workers].astype(float)
 
     right = total(joint.belief[votes.item, votes.label]) + _PRIOR_CHECKS * PRESUMED_ACCURACY
     accuracy = right / (votes.per_worker[workers] + _PRIOR_CHECKS)

@@ -119,7 +119,8 @@ class TeamConnector:
         campaign = self._campaign
         with campaign.journal.writing() as state:
             turns: Counter[str] = Counter()
-            kept, dropped = [], []
+            kept: list[Request] = []
+            dropped: list[Request] = []
             for request in self._requests():
                 item = id_key(request.item)
                 turns[item] += 1

@@ -2,8 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -122,8 +122,8 @@ class ModelConnector:
         calls = self._account.calls
         while self._launch():
             done, _ = wait(self._flying, self._pace.pause or None, FIRST_COMPLETED)
-            for future in done:
-                self._land(future)
+            for outcome in self._store(done):
+                self._react(*outcome)
         self._account.reprice()
         if self._account.calls > calls:
             self._report(
@@ -141,8 +141,8 @@ class ModelConnector:
         try:
             if self._flying:
                 self._report(f"Waiting for {counted(len(self._flying), 'call')} under way.")
-            for future in list(self._flying):
-                self._pay(self._flying.pop(future), future.result())
+            for future in as_completed(self._flying):
+                self._store([future])
         finally:
             self._threads.shutdown(wait=False)
             self._chat.close()
@@ -171,6 +171,16 @@ class ModelConnector:
             self._flying[future] = self._queue.popleft()
         return bool(self._flying)
 
+    def _store(self, futures: Iterable[Future[Reply]]) -> list[tuple[_Call, Reply, bool]]:
+        """Store what these calls brought and cost, in one write; each with whether it is a vote."""
+        replies = {future: future.result() for future in futures}
+        if not replies:
+            return []
+        with self._campaign.journal.writing():
+            are_votes = [self._pay(self._flying[f], reply) for f, reply in replies.items()]
+        calls = list(map(self._flying.pop, replies))
+        return list(zip(calls, replies.values(), are_votes, strict=True))
+
     def _pay(self, call: _Call, reply: Reply) -> bool:
         """Store what a call brought and cost; True if that is a vote."""
         if reply.outcome == "lost":
@@ -183,9 +193,8 @@ class ModelConnector:
         self._no_votes += label is None
         return label is not None
 
-    def _land(self, future: Future[Reply]) -> None:
-        call, reply = self._flying.pop(future), future.result()
-        if self._pay(call, reply):
+    def _react(self, call: _Call, reply: Reply, is_vote: bool) -> None:
+        if is_vote:
             self._useless = 0
         elif reply.outcome == "answered":
             self._count_useless(
