@@ -36,15 +36,12 @@ def made_up(tmp_path, text, scores_of, pool="pool"):
     return collect(planned, outcomes)
 
 
-def test_bold_marks_the_best_and_those_not_shown_to_be_worse(tmp_path):
+def test_the_best_is_marked_and_so_are_those_not_shown_to_be_worse(tmp_path):
     accuracy = {"random": [60, 62, 61], "uncertainty": [90, 91, 93], "certainty": [95, 80, 92]}
     text = f"strategies = {list(accuracy)}\nrepeats = 3"
     results = made_up(tmp_path, text, lambda t: [{"accuracy": accuracy[t.strategy][t.seed] / 100}])
     tables = dict(comparison_tables(*sections(results)))
-    assert (
-        "| pool | ML+C | 39.0 ± 0.6 | **8.7 ± 0.9** | **11.0 ± 4.6** |"
-        in tables["final"].markdown()
-    )
+    assert "| pool | 39.0 ± 0.6 | **8.7 ± 0.9** | †11.0 ± 4.6 |" in tables["final"].markdown()
     ranks = tables["ranks"].data[["method", "mean_rank", "wins", "losses"]].to_numpy().tolist()
     assert ranks == [["uncertainty", 1, 1, 0], ["certainty", 2, 0, 0], ["random", 3, 0, 1]]
 
@@ -70,7 +67,7 @@ def test_savings_by_hand(tmp_path, rival, votes, savings):
         (tmp_path / "rivals.csv").write_text("\n".join([f"pool,policy,{ROUNDS}", *rows]))
         rivals = read_rivals(tmp_path / "rivals.csv")
     tables = dict(reach_tables(*sections(results), rivals))
-    assert tables["votes"].data["votes"].fillna(0).tolist() == votes
+    assert tables["needed"].data["votes"].fillna(0).tolist() == votes
     assert tables["savings"].data["saving"].tolist() == pytest.approx(savings * 2)
 
 
@@ -116,7 +113,7 @@ def test_the_command_reports_failures_and_terms_and_finishes_the_rest(tmp_path, 
     page = (out / "report.html").read_text(encoding="utf-8")
     for text in (result.stderr, page):
         assert "have not been accepted: crisis-1" in text
-        assert "2 run(s): A miss cost needs two classes, not 3" in text
+        assert "2 runs: A miss cost needs two classes, not 3" in text
     assert "<script" not in page and "<i>" not in page and "https:" not in page
     assert page.count('<img src="data:') == page.count("<img") == 2
     assert pd.read_parquet(out / "results.parquet")["run"].nunique() == 6

@@ -8,6 +8,7 @@ from votewise.bench.results import last_rounds
 from votewise.bench.section import DECISIONS, Section
 from votewise.bench.significance import LEVEL, paired_tests, ranking
 from votewise.bench.table import MISSING, Cell, Table, grid_of, number
+from votewise.core.wording import counted
 
 
 def comparison_tables(section: Section) -> Iterator[tuple[str, Table]]:
@@ -46,15 +47,18 @@ def _final(section: Section, final: pd.DataFrame, tests: pd.DataFrame) -> Table:
         text = number(row.mean, metric.decimals)
         if row.repeats > 1:
             text += f" ± {number(row.standard_error, metric.decimals)}"
-        leads = merit[row.Index] == merit[top] or pair in close
-        cells.append(Cell(text, bold=leads and len(section.methods) > 1))
-    note = (
-        "Means over the repeats, with their standard errors. Bold is the best of its row, and any "
-        "that a paired test cannot tell from it."
-    )
-    if "ml" in set(section.scores["decisions"]):
+        leads = merit[row.Index] == merit[top]
+        mark = "†" if pair in close and not leads else ""
+        cells.append(Cell(mark + text, bold=leads and len(section.methods) > 1))
+    note = "Bold is the best of its row."
+    if data["repeats"].max() > 1:
+        note += " A paired test cannot tell † from it. Values are means ± their standard errors."
+    if data["decisions"].nunique() > 1:
         note += " ML is the classifier alone; ML+C also uses the votes."
-    return Table(f"{metric.title} at the end", note, *grid_of(data, down, "method", cells), data, 2)
+    else:
+        down.remove("decisions")
+    layout = grid_of(data, down, "method", cells)
+    return Table(f"{metric.title} at the end", note, *layout, data, len(down))
 
 
 def _ranks(section: Section, tests: pd.DataFrame) -> Table:
@@ -75,7 +79,7 @@ def _ranks(section: Section, tests: pd.DataFrame) -> Table:
         data.fillna({"wins": 0, "losses": 0}).sort_values("mean_rank", kind="stable").reset_index()
     )
     note = (
-        f"Rank 1 is the best, over the {ranked.conditions} condition(s) that every method "
+        f"Rank 1 is the best, over the {counted(ranked.conditions, 'condition')} that every method "
         f"finished. Wins and losses count the paired tests with p under {LEVEL}."
     )
     if pd.notna(ranked.friedman_p):

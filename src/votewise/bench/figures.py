@@ -15,7 +15,7 @@ from votewise.core.plotting import COLOURS, literal, new_figure
 MOST_PANELS = 24
 _DASHES = ("-", "--", "-.", ":")
 _FEWEST_IN_A_BIN = 20
-_BANDS = "Bands are 95% intervals of the mean over the repeats."
+_BANDS = "Bands are 95% intervals of the mean over the repeats; with two repeats, their range."
 
 
 @dataclass(frozen=True)
@@ -119,14 +119,13 @@ def _panels_by(
 
 
 def _band(axes: Any, across: pd.Series, values: Any, style: dict[str, Any]) -> None:
-    mean, half = values.mean(), margin(values.sem(), values.count())
+    mean, error, count = values.mean(), values.sem(), values.count()
+    # The interval of two repeats would fill the panel; their standard error spans just the two.
+    half = error.where(count < 3, margin(error, count))
     axes.plot(across, mean, **style)
-    # The means alone set the scale: two repeats give a band so wide that it would flatten them.
-    scale = axes.dataLim.frozen()
     axes.fill_between(
         across, mean - half, mean + half, color=style["color"], alpha=0.13, linewidth=0
     )
-    axes.dataLim.set(scale)
 
 
 def _style(section: Section, method: str) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def reach_tables(section: Section, rivals: pd.DataFrame | None) -> Iterator[tupl
         f"Votes bought at the first scored round from which the mean {section.metric.title} stays "
         f"at the target or better. The target is {' or '.join(data['target_is'].unique())}."
     )
-    yield "votes", Table("Votes needed", note, *grid_of(shown, down, "method", cells), data, 2)
+    yield "needed", Table("Votes needed", note, *grid_of(shown, down, "method", cells), data, 2)
 
     if section.part.target is None and (section.part.baselines or rivals is not None):
         means = np.exp(np.log(data["saving"]).groupby(data["method"]).mean()).reset_index()

@@ -15,6 +15,7 @@ from votewise.bench.reach import reach_tables
 from votewise.bench.results import Results
 from votewise.bench.section import sections
 from votewise.bench.table import Table, slug
+from votewise.core.wording import counted
 from votewise.simulation.loading import listing
 from votewise.tables.write import atomic_write
 
@@ -68,7 +69,7 @@ def failures(results: Results) -> list[str]:
     failed = results.failed
     failed = failed.assign(method=failed["strategy"].fillna(failed["aggregator"]))
     return [
-        f"{method} on {dataset}, {len(runs)} run(s): {error}"
+        f"{method} on {dataset}, {counted(len(runs), 'run')}: {error}"
         for (method, dataset, error), runs in failed.groupby(
             ["method", "dataset", "error"], sort=False
         )

@@ -15,7 +15,7 @@ _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
-    | {"[": "{[}", "]": "{]}", "*": "{*}", "\n": " "}
+    | {"[": "{[}", "]": "{]}", "*": "{*}", "†": r"\dag{}", "\n": " "}
 )
 
 
