@@ -1,5 +1,7 @@
 """What the next vote from each source is worth, and which sources have yet to be tried."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from votewise.core.arrays import Beliefs, Bools, Floats, Ints
@@ -7,29 +9,28 @@ from votewise.core.prices import experts, fallibility
 from votewise.core.strategy import best
 from votewise.core.view import View
 from votewise.strategies._value import vote_value
+from votewise.strategies._worth import discount, worth_of_votes
 
-_WAITING_DISCOUNT = 0.3
 _TRIAL_VOTES = (5, 30)
 _TRIAL_SHARE = 0.1
 
 
-def worth_by_source(view: View, items: Ints, wanted: Bools) -> Floats:
-    """The expected drop in cost, shape (items, sources), where it is `wanted`; else zero."""
-    joint, cost = view.joint, view.problem.cost
+def worth_by_source(view: View, items: Ints, wanted: Bools, floor: float) -> Floats:
+    """The expected drop in cost, shape (items, sources), where it is `wanted` and above `floor`."""
+    joint, problem = view.joint, view.problem
+    # An expert is asked about the truth, and not about what the crowd would settle on.
+    of_truth = replace(joint, consensus=joint.belief, slip=np.eye(problem.n_classes))
     worth = np.zeros(wanted.shape)
-    is_expert = experts(view.problem)
     for source in np.flatnonzero(wanted.any(axis=0)):
-        own, confusion = items[wanted[:, source]], joint.confusion[source]
-        if view.problem.is_model[source]:
-            value = _single_vote(joint.consensus[own], confusion, cost)
-        elif is_expert[source]:
-            value = vote_value(joint.belief[own], confusion, cost, 2)
+        own = items[wanted[:, source]]
+        if problem.is_model[source]:
+            value = _single_vote(joint.consensus[own], joint.confusion[source], problem.cost)
+            value *= discount(view, own)
         else:
-            value = vote_value(joint.consensus[own], confusion, joint.slip @ cost)
+            known = of_truth if experts(problem)[source] else joint
+            value = worth_of_votes(view, known, own, int(source), floor)
         worth[wanted[:, source], source] = value
-    answered = 1 + view.votes.per_item[items]
-    worth *= (answered / (answered + view.unsure[items]))[:, None]
-    return worth * _WAITING_DISCOUNT ** view.pending.sum(axis=1)[items, None]
+    return np.where(worth > floor, worth, 0)
 
 
 def trial_votes(view: View, items: Ints, worth: Floats, rng: np.random.Generator) -> Bools:

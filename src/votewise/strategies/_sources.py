@@ -7,9 +7,8 @@ from votewise.core.problem import UNPRICED
 from votewise.core.strategy import Picks, best
 from votewise.core.view import View
 from votewise.strategies._source_worth import trial_votes, worth_by_source
+from votewise.strategies._worth import MOST_AT_ONCE, WAITING_DISCOUNT
 
-_WAITING_DISCOUNT = 0.3
-_MOST_ON_ONE_ITEM = 8
 _FAR_CHEAPER = 0.25
 
 
@@ -21,8 +20,7 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
     problem = view.problem
     items = np.flatnonzero(view.room > 0)
     offered, absent = offered[items], _absent_people(view, offered)
-    worth = worth_by_source(view, items, offered | absent)
-    worth[worth <= floor] = 0
+    worth = worth_by_source(view, items, offered | absent, floor)
 
     rate, planned = _plan(worth, problem.prices, view.available)
     on_offer = np.where(offered, worth, 0)
@@ -90,12 +88,12 @@ def _best_buys(
     prices, is_model = view.problem.prices, view.problem.is_model
     rows, room = np.arange(len(items)), view.room[items]
     buys = []
-    for depth in range(_MOST_ON_ONE_ITEM):
+    for depth in range(MOST_AT_ONCE):
         value = np.where(worth > least, worth / prices, 0) * (depth < room[rows, None])
         if not depth:
             value[on_trial] = np.inf
         top = best(np.arange(len(rows)), value.max(axis=1), size, rng)
-        rows, value, worth = rows[top], value[top], worth[top] * _WAITING_DISCOUNT
+        rows, value, worth = rows[top], value[top], worth[top] * WAITING_DISCOUNT
         sources = value.argmax(axis=1)
         worth[np.arange(len(rows)), sources] *= ~is_model[sources]
         buys.append((rows, sources, value.max(axis=1)))

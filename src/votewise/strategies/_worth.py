@@ -1,0 +1,40 @@
+"""What `auto` expects of one more vote on an item."""
+
+import numpy as np
+
+from votewise.core.arrays import Floats, Ints
+from votewise.core.joint import Joint
+from votewise.core.view import View
+from votewise.strategies._value import vote_value
+
+_OPENING = 30
+"""So many items get a vote at random before the model is trusted to choose."""
+WAITING_DISCOUNT = 0.3
+"""A vote bought before the item's last one is in may turn out not to have been needed."""
+MOST_AT_ONCE = 8
+
+
+def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: float) -> Floats:
+    """The expected drop in cost from each item's next vote by a source's people."""
+    cost, votes = view.problem.cost, view.votes.per_item
+    belief, confusion = joint.consensus[items], joint.confusion[source]
+    worth = vote_value(belief, confusion, joint.slip @ cost)
+    if (doubt := _MOST_DOUBT * joint.fluke) > 0.01:
+        from_votes = belief / joint.prior[items] * joint.prior.mean(axis=0)
+        from_votes /= from_votes.sum(axis=1, keepdims=True)
+        worth += doubt * (vote_value(from_votes, confusion, joint.slip @ cost) - worth)
+    # At a high cost, only a very good crowd can beat calling every item the costly class.
+    # Whether this is one shows only after it has been asked about the same items a few times.
+    if len(view.votes) - np.count_nonzero(votes) < _REPEATS_TO_JUDGE_A_CROWD:
+        worth = np.maximum(worth, _BENEFIT_OF_THE_DOUBT * vote_value(belief, confusion, cost))
+    worth *= discount(view, items)
+    if np.count_nonzero(view.votes.per_item) < min(_OPENING, view.problem.n_items / 10):
+        worth[view.asked[items] == 0] = worth.max() + 2 * floor
+    return worth
+
+
+def discount(view: View, items: Ints) -> Floats:
+    """For open requests, and because an item that got "can't tell" is likely to get it again."""
+    votes = 1 + view.votes.per_item[items]
+    waiting = view.pending.sum(axis=1)[items]
+    return (votes / (votes + view.unsure[items])) ** 2 * WAITING_DISCOUNT**waiting
