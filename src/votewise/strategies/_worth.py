@@ -12,6 +12,10 @@ _OPENING = 30
 WAITING_DISCOUNT = 0.3
 """A vote bought before the item's last one is in may turn out not to have been needed."""
 MOST_AT_ONCE = 8
+_MOST_DOUBT = 0.8
+"""Even a classifier that may be a fluke decides between items that are otherwise alike."""
+_REPEATS_TO_JUDGE_A_CROWD = 500
+_BENEFIT_OF_THE_DOUBT = 0.01
 
 
 def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: float) -> Floats:

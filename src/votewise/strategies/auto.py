@@ -10,10 +10,6 @@ from votewise.strategies._worth import MOST_AT_ONCE, WAITING_DISCOUNT, worth_of_
 
 _NEGLIGIBLE = 1e-4
 """As a share of the cheapest mistake."""
-_MOST_DOUBT = 0.8
-"""Even a classifier that may be a fluke decides between items that are otherwise alike."""
-_REPEATS_TO_JUDGE_A_CROWD = 500
-_BENEFIT_OF_THE_DOUBT = 0.01
 
 
 @traits(needs_labels=False)
