@@ -171,7 +171,9 @@ def test_a_sheet_gives_away_neither_controls_nor_doubts():
 
 
 def test_sources_have_their_own_prices_and_sheets():
-    init("--source crowd=0.1 --source expert=1 --source llm=0.01,model", budget=10)
+    init(
+        "--source crowd=0.1 --source expert=1 --source llm=0.01,model --strategy random", budget=10
+    )
     assert "--source expert" in run("ask c.db -n 2 --source expert -o batch.csv").stderr
     assert set(fill_in("batch.csv", worker="eve")["source"]) == {"expert"}
     run("tell c.db batch.csv --source expert")

@@ -51,7 +51,7 @@ def killed_run(store, folder, resume, fuse):
 def test_kills_lose_nothing_and_the_resumed_run_equals_an_unbroken_one(store, tmp_path):
     unbroken = tmp_path / "unbroken.db"
     for place in (store, unbroken):
-        blob_campaign(voters.POOL, budget=10_000, store=place)[0].close()
+        voters.create(place)
     rng, acknowledged, pending, found = random.Random(0), set(), 0, set()
     for _ in range(KILLS):
         acknowledged.update(killed_run(store, tmp_path, bool(pending), random_fuse(rng)))

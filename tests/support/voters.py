@@ -16,12 +16,17 @@ from support.pools import blobs
 from votewise import Campaign, VotewiseError
 
 BATCH = 6
-POOL = 300
+POOL = 500
 TEAM = ",".join(f"w{number}" for number in range(8))
 
 
+def create(store):
+    """A pool so hard that the planner never runs out of votes worth buying."""
+    Campaign(blobs(POOL, spread=4)[0], ["a", "b"], 10_000, store=store).close()
+
+
 def fill_in(sheet, answers):
-    """The same worker always gives an item the same answer, and errs so often that more votes pay."""
+    """A worker always gives an item the same answer, which is wrong one time in three."""
     items, gold = blobs(POOL)
     truth = dict(zip(items["item"], gold.tolist(), strict=True))
     with Path(sheet).open() as stream:
@@ -75,9 +80,7 @@ def tell_until_full(store, size_limit=None):
     stored = []
     with Campaign.open(store) as campaign:
         for number in itertools.count(1):
-            votes = [
-                (f"i{row}", f"{'w' * 50}{number}", "a") for row in range(min(9 * number, POOL))
-            ]
+            votes = [(f"i{row}", f"{'w' * 50}{number}", "a") for row in range(min(9 * number, 300))]
             try:
                 campaign.tell(votes, price=0)
             except VotewiseError as error:

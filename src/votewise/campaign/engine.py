@@ -12,10 +12,9 @@ import pandas as pd
 from votewise.campaign import parts, pool, results
 from votewise.campaign.amendments import Amendments
 from votewise.campaign.audit.auditing import Auditing
-from votewise.campaign.by_source import screen_by_source
 from votewise.campaign.checks import amount, one_or_many, whole_number
 from votewise.campaign.features import CACHE, KeptFeatures
-from votewise.campaign.intake import row_number
+from votewise.campaign.intake import row_number, screen
 from votewise.campaign.journal import Journal
 from votewise.campaign.ledger import Ledger, MemoryLedger, copy_ledger
 from votewise.campaign.planning import Plan, plan
@@ -109,7 +108,12 @@ class Engine(Amendments, Auditing):
         frame = as_vote_frame(votes)
         price = None if price is None else amount("price", price)
         with self.journal.writing() as state:
-            receipt, columns = screen_by_source(frame, state, source, locate)
+            number = (
+                None if isinstance(source, Mapping | None) else state.spec.source_number(source)
+            )
+            named = source if isinstance(source, Mapping) else {}
+            listed = {id_key(worker): state.spec.source_number(named[worker]) for worker in named}
+            receipt, columns = screen(frame, state, number, locate, listed)
             if receipt.refused and not (skip_refused or dry_run):
                 raise RefusedVotesError(receipt)
             if receipt.accepted and not dry_run:
