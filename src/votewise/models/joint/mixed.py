@@ -49,7 +49,8 @@ def _fit(people: View, scorer: ModelScorer | None) -> Joint:
     if scorer is not None and not len(people.labelled):
         alone = softmax(scorer.stack.logits()).T
         joint = replace(joint, prior=alone @ joint.slip, belief=alone @ joint.slip, consensus=alone)
-    return replace(joint, confusion=confusion)
+    # What a model says of the whole pool is no accident of the first few votes.
+    return replace(joint, confusion=confusion, fluke=0 if scorer else joint.fluke)
 
 
 def _with_model_quality(joint: Joint, view: View, checked: Ints) -> Joint:
