@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from support.pools import blob_campaign
 
 from votewise import RefusedVotesError, Source, VotewiseError
+from votewise.campaign.offers import set_unavailable
 from votewise.core.strategy import Picks, traits
 
 MODEL, CROWD, EXPERT = Source("model", 0.001, "model"), Source("crowd", 0.05), Source("expert", 1)
@@ -118,5 +119,8 @@ def test_money_is_kept_for_priced_people_who_are_asked_elsewhere():
     campaign, _ = blob_campaign(budget=3, sources=[CROWD, EXPERT])
     batch = campaign.ask(3, sources=["expert"])
     assert not batch and batch.reason == "The rest of the budget is better spent on: crowd."
+    with campaign.journal.writing():
+        set_unavailable(campaign.journal, "crowd", range(60), unavailable=True)
+    assert len(campaign.ask(3, sources=["expert"])) == 3
     campaign, _ = blob_campaign(budget=6, sources=[Source("crowd"), Source("model", 2, "model")])
     assert len(campaign.ask(5, sources=["model"])) == 3

@@ -153,6 +153,13 @@ def test_options_that_the_server_refuses_are_left_out(llm):
     assert set(llm.received[-1].body) == {"model", "messages", "seed", "max_completion_tokens"}
 
 
+def test_items_that_always_fail_do_not_stop_the_others(llm):
+    llm.answer = lambda r: (500, "crash") if text_of(r)[-1] in "37" else completion("no")
+    campaign = reviews(strategy="random")
+    assert "No answer came for 2 items" in ask(campaign, llm, concurrency=1, batch=12)[0]
+    assert spend(campaign) == (10, 10, 0) and len(llm.received) == 10 + 2 * 4
+
+
 def test_an_item_that_the_server_refuses_costs_nothing_and_holds_nothing_up(llm):
     llm.answer = lambda r: (400, "too long") if text_of(r).endswith(" 3") else completion("no")
     campaign = reviews()

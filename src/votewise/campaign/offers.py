@@ -9,6 +9,7 @@ import numpy as np
 from votewise.campaign.journal import Journal
 from votewise.campaign.state import ANYONE, State
 from votewise.core.arrays import Bools, Ints
+from votewise.core.problem import UNPRICED
 from votewise.core.view import View
 
 
@@ -41,16 +42,19 @@ def with_offers(view: View, state: State, allowed: list[int]) -> View:
         room = view.room.copy()
         room[list(unavailable(state)[state.spec.sources[0].name])] = 0
         return replace(view, room=room)
-    offered = np.zeros(view.pending.shape, bool)
-    offered[:, allowed] = True
+    offered = np.ones(view.pending.shape, bool)
     for name, items in unavailable(state).items():
         offered[list(items), state.spec.source_number(name)] = False
     offered[:, is_model] &= ~_asked(view, state)[:, is_model]
     for worker in state.excluded:
         offered[:, state.worker_source[worker]] &= ~is_model[state.worker_source[worker]]
+    is_allowed = np.isin(np.arange(len(is_model)), allowed)
+    priced = np.array([source != UNPRICED for source in state.spec.sources]) & ~is_model
+    elsewhere = offered & ~is_allowed & priced & (view.problem.prices <= view.available)
+    offered &= is_allowed
     has_people = offered[:, ~is_model].any(axis=1)
     room = np.where(has_people, view.room, np.minimum(view.room, offered.sum(axis=1)))
-    return replace(view, offered=offered, room=room)
+    return replace(view, offered=offered, elsewhere=elsewhere, room=room)
 
 
 def cheapest_sources(view: View, items: Ints, workers: Ints) -> tuple[Ints, Ints]:

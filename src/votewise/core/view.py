@@ -103,6 +103,8 @@ class View:
 
     It is None where the only source is people.
     """
+    elsewhere: Bools | None = None
+    """Likewise for priced people who are left out of this batch, but can be asked in another."""
 
     @property
     def candidates(self) -> Ints:

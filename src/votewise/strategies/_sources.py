@@ -3,7 +3,6 @@
 import numpy as np
 
 from votewise.core.arrays import Bools, Floats, Ints
-from votewise.core.problem import UNPRICED
 from votewise.core.strategy import Picks, best
 from votewise.core.view import View
 from votewise.strategies._source_worth import trial_votes, worth_by_source
@@ -19,8 +18,9 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
     """
     problem = view.problem
     items = np.flatnonzero(view.room > 0)
-    offered, absent = offered[items], _absent_people(view, offered)
-    worth = worth_by_source(view, items, offered | absent, floor)
+    elsewhere = np.zeros_like(offered) if view.elsewhere is None else view.elsewhere
+    offered, absent = offered[items], elsewhere.any(axis=0)
+    worth = worth_by_source(view, items, offered | elsewhere[items], floor)
 
     rate, planned = _plan(worth, problem.prices, view.available)
     on_offer = np.where(offered, worth, 0)
@@ -45,13 +45,6 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
             reason = f"The rest of the budget is better spent on: {', '.join(kept_for)}."
     avoid = np.flatnonzero(view.joint.workers.avoided)
     return Picks(items[places], sources, avoid=avoid, reason=reason)
-
-
-def _absent_people(view: View, offered: Bools) -> Bools:
-    """People who were given a price, and are left out of this batch: money is kept for them."""
-    problem = view.problem
-    priced = np.array([source != UNPRICED for source in problem.sources])
-    return priced & ~problem.is_model & ~offered.any(axis=0) & (problem.prices <= view.available)
 
 
 def _plan(worth: Floats, prices: Floats, money: float) -> tuple[float, Ints]:

@@ -226,7 +226,9 @@ class ModelConnector:
                 f"{self._chat.url} asks for a pause of {self._pace.pause / 60:.0f} minutes: "
                 f"{reply.text}\nRun the same command after that."
             )
-        if self._pace.setbacks > _MOST_SETBACKS[reply.outcome]:
+        # A few items that always fail must not pass for a server that is down.
+        is_telling = call.tries == 1 or reply.outcome == "limited"
+        if is_telling and self._pace.setbacks > _MOST_SETBACKS[reply.outcome]:
             raise ServiceError(
                 f"{self._chat.url} keeps failing: {reply.text}\nCheck the URL and the server, "
                 "then run the same command again. Every answer so far is stored."
