@@ -7,9 +7,11 @@ from math import comb, factorial, prod
 import numpy as np
 
 from votewise.core.arrays import Beliefs, Floats, Ints
+from votewise.core.risk import decide
 
 _MOST_VOTES = 6
 _MOST_TALLIES = 130
+_MANY_CLASSES = 20
 _CELLS_AT_ONCE = 2**18
 
 
@@ -24,6 +26,8 @@ def gains(belief: Beliefs, confusion: Floats, cost: Floats, most: int = _MOST_VO
     [[0.3, 0.0], [0.3, 0.028]]
     """
     k = len(cost)
+    if k > _MANY_CLASSES:
+        return _switching_gain(belief, confusion, cost)[None]
     tallies, orders, starts = _tallies(k, most)
     chance = orders[:, None] * np.prod(confusion ** tallies[:, None, :], axis=2)
     loss = (cost.T[:, None, :] * chance).reshape(-1, k)
@@ -40,6 +44,12 @@ def vote_value(belief: Beliefs, confusion: Floats, cost: Floats, most: int = _MO
     """Each item's best gain a vote. One vote may be worth nothing where three are worth a lot."""
     gain = gains(belief, confusion, cost, most)
     return (gain / np.arange(1, len(gain) + 1)[:, None]).max(axis=0)
+
+
+def _switching_gain(belief: Beliefs, confusion: Floats, cost: Floats) -> Floats:
+    """One vote's gain if the decision either stays or goes to the voted class: k times as fast."""
+    staying = (belief * cost.T[decide(belief, cost)]) @ confusion
+    return np.maximum(staying - belief @ (confusion * cost), 0).sum(axis=1)
 
 
 @cache

@@ -20,7 +20,7 @@ _MOST_FAVOURITES = 10
 _ATTENTIVE_ERROR = 0.06
 # How much evidence the two priors are worth.
 _PRIOR_WORKERS = 10
-_PRIOR_VOTES = 3
+_PRIOR_VOTES = 4
 _DAMPING = 0.1
 _SINGLE_PRECISION_FROM = 20_000
 

@@ -51,7 +51,7 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     return Joint(
         prior=prior.T @ slip,
         belief=np.ascontiguousarray(belief.T),
-        workers=worker_quality(crowds, view.worker_source, belief[:, items], shares),
+        workers=worker_quality(crowds, view.worker_source, consensus[:, items], shares, slip),
         consensus=consensus.T,
         slip=slip,
         confusion=confusion,

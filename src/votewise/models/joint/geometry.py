@@ -14,6 +14,8 @@ _SAMPLE = 10_000
 _NARROW, _WIDE = 64, 1024
 _WAVES = 192
 _SQUARE_SHARE = 0.2
+_WEIGHTS = {"words": 1 / 3, "characters": 1 / 3, "likeness": 0.1}
+"""Other blocks weigh 1. These repeat much of each other, or are a few columns."""
 
 
 def geometry(blocks: Mapping[str, Matrix]) -> dict[str, Floats]:
@@ -23,7 +25,9 @@ def geometry(blocks: Mapping[str, Matrix]) -> dict[str, Floats]:
     """
     first, *others = blocks.values()
     if first.shape[0] <= LARGE_POOL:
-        kernel = _unit(sum(_weight(name) * _kernel(block) for name, block in blocks.items()))
+        kernel = _unit(
+            sum(_WEIGHTS.get(name, 1) * _kernel(block) for name, block in blocks.items())
+        )
         # The square favours the directions in which the pool varies most, voted on or not.
         return {"kernel": (1 - _SQUARE_SHARE) * kernel + _SQUARE_SHARE * _unit(kernel @ kernel.T)}
     # Embeddings of a million items take gigabytes, so they are used where they lie.
@@ -31,11 +35,6 @@ def geometry(blocks: Mapping[str, Matrix]) -> dict[str, Floats]:
     basis = first if serves else _basis(blocks)
     mean, scale = _standard(basis)
     return {"mean": mean, "scale": np.array([scale])} | ({} if serves else {"basis": basis})
-
-
-def _weight(block: str) -> float:
-    """The two kinds of TF-IDF say much the same, and less than embeddings do."""
-    return 1 / 3 if block in ("words", "characters") else 1
 
 
 def _kernel(block: Matrix) -> Floats:
@@ -70,7 +69,7 @@ def _basis(blocks: Mapping[str, Matrix]) -> Floats:
         has_waves = not sparse.issparse(block) and block.shape[1] <= _NARROW
         part = _with_waves(block) if has_waves else _narrowed(block, width)
         mean, scale = _standard(part)
-        parts.append(((part - mean) * (scale * _weight(name) ** 0.5)).astype(np.float32))
+        parts.append(((part - mean) * (scale * _WEIGHTS.get(name, 1) ** 0.5)).astype(np.float32))
     return _narrowed(np.hstack(parts), width)
 
 

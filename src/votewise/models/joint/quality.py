@@ -12,7 +12,7 @@ _INATTENTIVE = 0.3
 _SURE_ENOUGH = 0.75
 _LEAST_MARGIN = 0.03
 _MARGIN_FOR_FEW = 1.5
-_NEWCOMER_VOTES = 20
+_MOST_NEWCOMERS = 20
 _PRIOR_VOTES = 10
 
 
@@ -37,14 +37,15 @@ def next_confusion(crowd: Crowd) -> Floats:
 
 
 def _next_kinds(crowd: Crowd, activity: Ints) -> Floats:
-    """Who has voted most is likeliest to vote next, and it may be a newcomer."""
-    return normalised(crowd.kinds @ activity + _NEWCOMER_VOTES * crowd.population)
+    """Who has voted most is likeliest to vote next, and a crowd brings more newcomers than a team."""
+    newcomers = np.clip(len(crowd.workers), 1, _MOST_NEWCOMERS)
+    return normalised(crowd.kinds @ activity + newcomers * crowd.population)
 
 
 def worker_quality(
-    crowds: list[Crowd], worker_source: Ints, belief: Floats, shares: Floats
+    crowds: list[Crowd], worker_source: Ints, consensus: Floats, shares: Floats, slip: Floats
 ) -> WorkerQuality:
-    """`belief` has shape (k, n), over the items as the crowds number them."""
+    """Agreement with the `consensus` (k, m). The low end allows for the consensus being wrong."""
     mean, variance = np.zeros((2, len(worker_source)))
     is_flagged, is_avoided = np.zeros((2, len(worker_source)), bool)
     for source, crowd in enumerate(crowds):
@@ -53,14 +54,14 @@ def worker_quality(
         mean[members], variance[members] = _moments(accuracies, crowd.population)
         expected, doubt = _moments(accuracies, crowd.kinds)
         # The kinds are coarse, so a long record speaks for itself.
-        right = np.add.reduceat(belief[crowd.label, crowd.item], crowd.starts)
+        right = np.add.reduceat(consensus[crowd.label, crowd.item], crowd.starts)
         weight = crowd.counts + _PRIOR_VOTES
         mean[crowd.workers] = accuracy = (right + _PRIOR_VOTES * expected) / weight
         variance[crowd.workers] = doubt + accuracy * (1 - accuracy) / (weight + _PRIOR_VOTES)
         is_flagged[crowd.workers], is_avoided[crowd.workers] = flagged(crowd), avoided(crowd)
     size = np.maximum(mean * (1 - mean) / variance - 1, 2)
     low, high = (betaincinv(mean * size, (1 - mean) * size, tail) for tail in (0.025, 0.975))
-    return WorkerQuality(mean, low, high, is_flagged, is_avoided)
+    return WorkerQuality(mean, low * (shares @ slip.diagonal()), high, is_flagged, is_avoided)
 
 
 def _moments(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
