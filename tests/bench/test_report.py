@@ -73,8 +73,18 @@ def test_savings_by_hand(tmp_path, rival, votes, savings):
 
 def test_faulty_rivals_are_refused(tmp_path):
     (tmp_path / "rivals.csv").write_text(f"pool,policy,{ROUNDS}\npool,a{',5' * 19},soon\n")
-    with pytest.raises(InputError, match=r"rivals.csv.*Rival 1"):
+    with pytest.raises(InputError, match=r"rivals.csv.*column r20"):
         read_rivals(tmp_path / "rivals.csv")
+
+
+def test_rivals_on_other_pools_are_refused_before_anything_runs(small_grid, tmp_path):
+    (tmp_path / "rivals.csv").write_text(
+        f"pool;policy;{ROUNDS.replace(',', ';')}\nx;a{';5,5' * 20}"
+    )
+    assert set(read_rivals(tmp_path / "rivals.csv")["value"]) == {5.5}
+    with pytest.raises(InputError, match="no curve for any of: pool"):
+        run_grid(small_grid, tmp_path / "out", rivals=tmp_path / "rivals.csv")
+    assert not (tmp_path / "out").exists()
 
 
 def test_table_4_is_in_the_papers_unit_with_block_certainty_at_its_cost(tmp_path):

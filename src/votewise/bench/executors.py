@@ -81,11 +81,11 @@ def on_cluster(jobs: Sequence[Job], datasets: Mapping[str, Dataset], address: st
                     f"The scheduler at {address} was lost. The finished runs are saved: run the "
                     "same command again to go on."
                 )
-            error = future.exception()
-            outcome = (
-                Outcome(error=f"{type(error).__name__}: {error}") if error else future.result()
+            job, fault = running.pop(future), future.exception()
+            yield (
+                job,
+                Outcome(error=f"{type(fault).__name__}: {fault}") if fault else future.result(),
             )
-            yield running.pop(future), outcome
 
 
 def _same(dataset: Dataset) -> Dataset:

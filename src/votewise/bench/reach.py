@@ -10,6 +10,7 @@ from votewise.bench.section import Section
 from votewise.bench.table import Cell, Table, grid_of, number
 from votewise.core.errors import InputError
 from votewise.simulation.protocols import STRICT_ROUNDS
+from votewise.tables.numeric import as_numbers, has_decimal_commas
 from votewise.tables.read import about, read_table
 
 MOST_SAVING, SAVING_IF_NEVER = 4, 0.5
@@ -24,16 +25,19 @@ def read_rivals(path: Path) -> pd.DataFrame:
             raise InputError(
                 f"There is no column {missing[0]}. Rivals need pool, policy, r1 to r20."
             )
-        errors = table[_ROUNDS].apply(pd.to_numeric, errors="coerce")
-        good = errors.ge(0).all(axis=1) & errors.le(100).all(axis=1)
-        good &= table[["pool", "policy"]].notna().all(axis=1)
+        commas = has_decimal_commas(table[_ROUNDS])
+        numbers = {name: as_numbers(table[name].astype("str"), commas) for name in _ROUNDS}
+        errors = pd.DataFrame(numbers, table.index, dtype=float)
+        filled = table[["pool", "policy"]].notna()
+        good = filled.join(errors.ge(0) & errors.le(100)).all()
         if not good.all():
             raise InputError(
-                f"Rival {good.to_numpy().argmin() + 1} needs a pool, a policy, and in each of r1 "
-                "to r20 an error from 0 to 100."
+                "Every rival needs a pool, a policy, and errors from 0 to 100. "
+                f"Look at the column {good.idxmin()}."
             )
     errors.columns = pd.RangeIndex(1, STRICT_ROUNDS + 1)
-    named = errors.assign(dataset=table["pool"].astype("str"), method=table["policy"].astype("str"))
+    pool, policy = (table[column].astype("str").str.strip() for column in ("pool", "policy"))
+    named = errors.assign(dataset=pool, method=policy)
     return named.melt(["dataset", "method"], var_name="round").astype({"round": int})
 
 

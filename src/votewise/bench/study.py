@@ -45,6 +45,8 @@ def run_grid(
     rivals = rivals or loaded.rivals
     curves = read_rivals(Path(rivals)) if rivals else None
     planned = plan(loaded, accept_terms)
+    if curves is not None and not curves["dataset"].isin(planned.datasets).any():
+        raise InputError(f"{rivals} has no curve for any of: {', '.join(planned.datasets)}.")
     if progress and planned.left_out:
         print(
             f"Left out, because their terms have not been accepted: {', '.join(planned.left_out)}. "

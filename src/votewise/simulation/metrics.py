@@ -42,8 +42,8 @@ def reliability(belief: Beliefs, gold: Ints) -> tuple[Ints, Floats, Floats]:
     bins = np.minimum((confidence * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
     return (
         np.bincount(bins, minlength=_CALIBRATION_BINS),
-        np.bincount(bins, confidence, _CALIBRATION_BINS),
-        np.bincount(bins, belief.argmax(axis=1) == gold, _CALIBRATION_BINS),
+        np.bincount(bins, confidence, _CALIBRATION_BINS).astype(float),
+        np.bincount(bins, belief.argmax(axis=1) == gold, _CALIBRATION_BINS).astype(float),
     )
 
 

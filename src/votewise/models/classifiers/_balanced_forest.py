@@ -29,9 +29,11 @@ class BalancedForest(RandomForestClassifier):
         chances = None if sample_weight is None else np.divide(sample_weight, np.sum(sample_weight))
         # The legacy generator is the one that scikit-learn draws from.
         rng = np.random.RandomState(self.random_state)
-        self.estimators_, self._bags = [], []
+        seeds = rng.randint(np.iinfo(np.int32).max, size=int(self.n_estimators))
+        self.estimators_ = []
+        self._bags: list[Ints] = []
         with config_context(skip_parameter_validation=True, assume_finite=True):
-            for seed in rng.randint(np.iinfo(np.int32).max, size=self.n_estimators):
+            for seed in seeds:
                 rng.seed(seed)
                 bag = rng.choice(len(labels), len(labels), p=chances)
                 rng.seed(seed)
@@ -44,7 +46,9 @@ class BalancedForest(RandomForestClassifier):
 
     def predict_proba(self, features: Matrix) -> Floats:
         features = self._checked(features, "csr", reset=False)
-        total = sum(tree.tree_.predict(features) for tree in self.estimators_)
+        total = np.zeros((features.shape[0], self.n_classes_))
+        for tree in self.estimators_:
+            total += tree.tree_.predict(features)
         return total / len(self.estimators_)
 
     @property
