@@ -73,11 +73,11 @@ def saving(options):
 
 
 def costs(options):
-    """The rivals are the paper's: a forest, majority vote and at most three votes an item."""
-    classic = {"classifier": "small-forest", "max_votes": 3, "score_every": None}
+    """The rivals have their default parts, decide by cost, and buy at most three votes an item."""
+    classic = {"max_votes": 3, "score_every": None}
     for dataset, _, seeds in pools(options):
         for miss in (10, 100) if len(dataset.classes) == 2 else ():
-            cost, seeds = miss_cost(miss), min(seeds, int(10 * options.times))
+            cost = miss_cost(miss)
             own = curve(dataset, seeds, cost=cost, features=options.features, score_every=None)
             row = {"pool": dataset.name, "miss cost": miss, "auto": own["loss"].item()}
             for rival in ("uncertainty", "block-certainty"):

@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,12 @@ import pandas as pd
 from votewise.core.arrays import Matrix
 from votewise.core.errors import MissingExtraError, unknown_name
 from votewise.models.features import tfidf
-from votewise.models.features.columns import sort_columns
+from votewise.models.features.columns import joined, sort_columns
 from votewise.models.features.embeddings import DEFAULT_MODEL, embed
 from votewise.models.features.table import one_hot, standardised
 
 NAMES = ("auto", "tfidf", "paper", "embeddings", "embeddings:NAME_OR_FOLDER")
+_MOST_TEXTS = 3
 
 
 def check_name(name: str) -> None:
@@ -29,7 +31,7 @@ def build_blocks(contents: pd.DataFrame, name: str) -> dict[str, Matrix]:
     """
     check_name(name)
     columns = sort_columns(contents)
-    blocks = _text_blocks(columns.text, name) if columns.text else {}
+    blocks = _text_blocks(columns.texts, name) if columns.texts else {}
     if not columns.numbers.empty:
         blocks["numbers"] = standardised(columns.numbers)
     if not columns.categories.empty:
@@ -38,18 +40,30 @@ def build_blocks(contents: pd.DataFrame, name: str) -> dict[str, Matrix]:
     return usable or {"constant": np.ones((len(contents), 1), np.float32)}
 
 
-def _text_blocks(text: list[str], name: str) -> dict[str, Matrix]:
+def _text_blocks(texts: list[list[str]], name: str) -> dict[str, Matrix]:
+    text = joined(texts)
     if name == "paper":
         return {"words": tfidf.paper_words(text)}
     blocks = {}
     if name != "tfidf":
         try:
-            blocks["embeddings"] = embed(text, name.partition(":")[2] or DEFAULT_MODEL)
+            blocks = _embedded(texts, name.partition(":")[2] or DEFAULT_MODEL)
         except MissingExtraError:
             if name != "auto":
                 raise
             _suggest_embeddings()
     return blocks | {"words": tfidf.words(text), "characters": tfidf.characters(text)}
+
+
+def _embedded(texts: list[list[str]], model: str) -> dict[str, Matrix]:
+    """Each of an item's texts by itself, and how alike each two of them are."""
+    if len(texts) > _MOST_TEXTS:
+        texts = [*texts[: _MOST_TEXTS - 1], joined(texts[_MOST_TEXTS - 1 :])]
+    vectors = [embed(text, model) for text in texts]
+    blocks = {"embeddings": np.hstack(vectors)}
+    if likeness := [np.vecdot(*pair) for pair in combinations(vectors, 2)]:
+        blocks["likeness"] = np.column_stack(likeness)
+    return blocks
 
 
 @cache

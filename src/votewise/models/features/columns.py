@@ -7,15 +7,16 @@ import pandas as pd
 
 # How people and spreadsheets spell a gap in a column of numbers.
 _GAPS = ["", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null"]
+_SEPARATORS = ("|||", "[SEP]", "\t")
 _LEAST_WORDS = 3
 """Values of this mean length that mostly differ are free text, and shorter ones categories."""
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """`text` joins the free-text columns; it is None if there is no text."""
+    """`texts` holds each free-text column, or each part of one that joins several."""
 
-    text: list[str] | None
+    texts: list[list[str]]
     numbers: pd.DataFrame
     categories: pd.DataFrame
 
@@ -31,8 +32,22 @@ def sort_columns(contents: pd.DataFrame) -> Columns:
             texts.append(words)
         else:
             categories[position] = words.str.casefold()
-    text = [" ".join(filter(None, parts)) for parts in zip(*texts, strict=True)]
-    return Columns(text if any(text) else None, pd.DataFrame(numbers), pd.DataFrame(categories))
+    parts = [part for text in texts for part in _parts(text) if any(part)]
+    return Columns(parts, pd.DataFrame(numbers), pd.DataFrame(categories))
+
+
+def joined(texts: list[list[str]]) -> list[str]:
+    return [" ".join(filter(None, parts)) for parts in zip(*texts, strict=True)]
+
+
+def _parts(text: pd.Series) -> list[list[str]]:
+    """Pairs such as "question [SEP] answer" come apart, if every text has the same shape."""
+    for separator in _SEPARATORS:
+        if text.str.contains(separator, regex=False).all():
+            parts = text.str.split(separator, regex=False)
+            if parts.str.len().nunique() == 1:
+                return [[one.strip() for one in part] for part in zip(*parts, strict=True)]
+    return [text.tolist()]
 
 
 def _as_text(column: pd.Series) -> pd.Series:

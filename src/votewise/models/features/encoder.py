@@ -26,14 +26,14 @@ class Encoder:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the model's files do."""
-        digest = hashlib.sha256(str(_MOST_TOKENS).encode())
+        digest = hashlib.sha256(f"{_MOST_TOKENS} tokens, weighted".encode())
         for path in (self._weights, self._vocabulary):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:20]
 
     def encode(self, text: str) -> Floats:
-        """The mean of the tokens' vectors, at unit length.
+        """The text's vector, at unit length.
 
         One text at a time: on a CPU, padding costs more than batching saves.
         """
@@ -42,7 +42,7 @@ class Encoder:
         ids = np.array([tokenizer.encode(text, padding=None, truncation=limit).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         tokens = session.run(None, {put.name: feed[put.name] for put in session.get_inputs()})[0]
-        vector = tokens.reshape(-1, tokens.shape[-1]).mean(axis=0)
+        vector = _pooled(tokens.reshape(-1, tokens.shape[-1]))
         return (vector / np.linalg.norm(vector)).astype(np.float32)
 
     @cached_property
@@ -59,6 +59,16 @@ class Encoder:
             raise InputError(
                 f"The model in {self._vocabulary.parent} does not load: {error} {_WITHOUT}"
             ) from error
+
+
+def _pooled(tokens: Floats) -> Floats:
+    """A sum in which short vectors count most, without the marks of the start and the end.
+
+    A plain mean is ruled by the long vectors of topic words. That suits search, but the class
+    often hangs on the others.
+    """
+    words = tokens[1:-1] if len(tokens) > 2 else tokens
+    return (1 / np.maximum((words**2).sum(axis=1), 1e-12)) @ words
 
 
 def _local(folder: Path) -> tuple[Path, Path]:
