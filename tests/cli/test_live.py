@@ -160,7 +160,7 @@ def test_a_sheet_gives_away_neither_controls_nor_doubts():
     votes = [f"i{n},w{w},{TRUTH[f'i{n}']}" for n in range(60) for w in range(9 if n < 10 else 1)]
     votes += [f"i{n},spam,{'ab'[TRUTH[f'i{n}'] == 'a']}" for n in range(10)]
     write("old.csv", "item,worker,label", *votes)
-    init("--controls controls.csv --votes old.csv --control-share 0.5")
+    init("--controls controls.csv --votes old.csv --control-share 0.5 --strategy random")
     assert state("doubtful_workers") == [["spam"]]
     sheet = table(run("ask c.db -n 20").stdout)
     is_control = sheet["item"].str[1:].astype(int) < 10
