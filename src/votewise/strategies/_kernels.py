@@ -69,7 +69,7 @@ class Geometry:
 
 
 def geometry(view: View) -> Geometry:
-    return view.learners.features.derived("geometry", lambda: Geometry(view.features))
+    return view.learners.features.derived("inner products", lambda: Geometry(view.features))
 
 
 class Kernel(Protocol):
