@@ -203,3 +203,22 @@ def test_the_reports_use_the_users_names():
     assert fused.doubtful(1)["item"].tolist() == ["c"]
     assert fused.doubtful(0).empty
     assert fused.alpha == pytest.approx(4 / 9)
+
+
+@pytest.mark.parametrize("dtype", ["str", object, "category"])
+def test_padding_and_split_accents_make_no_second_item_or_vote(dtype):
+    rows = [("a ", "ann", "no"), ("a", "ann ", "no"), ("a", "Zo\u00eb", "no")]
+    rows += [(" a", "Zoe\u0308", "no"), ("b", "ann", "yes")]
+    for ordered in (rows, rows[::-1]):
+        fused = Aggregation(pd.DataFrame(ordered, columns=COLUMNS, dtype=dtype), "majority")
+        assert fused.labels()[["item", "votes"]].to_numpy().tolist() == [["a", 2], ["b", 1]]
+        assert fused.left_out == {"repeated": 2}
+
+
+def test_the_reading_options_that_messages_name_are_taken(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("item,label\na,yes\nb,no\n")
+    assert labels_of(path, worker_name="ann")["label"].tolist() == ["yes", "no"]
+    with pytest.raises(InputError, match="is for reading files"):
+        aggregate(ROWS, sheet="one")
+    with pytest.raises(InputError, match="no option named 'golds'"):
+        aggregate(path, golds={})

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from support.files import rows, saved
 
@@ -103,3 +104,11 @@ def test_known_labels(tmp_path, header):
 def test_an_item_has_one_known_label(tmp_path):
     with pytest.raises(InputError, match="Row 3 gives another label to the item 'a' of row 2"):
         read_labels(saved(tmp_path, "gold.csv", "item,label\na,x\na,y\n"))
+
+
+def test_vectors_are_numbers_and_never_text(tmp_path):
+    table = pd.DataFrame({"item": ["a", "b"], "vector": [[0.5, 1.5], [2.5, 3.5]]})
+    table.to_parquet(path := tmp_path / "items.parquet")
+    assert read_items(path).iloc[1].to_dict() == {"item": "b", "vector 0": 2.5, "vector 1": 3.5}
+    table.assign(text="Fine").to_parquet(path)
+    assert list(read_items(path)) == ["item", "text"]

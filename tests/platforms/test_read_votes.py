@@ -188,3 +188,22 @@ def test_what_is_unclear_is_refused_with_the_remedy(tmp_path, content, message):
 def test_a_wrong_option_lists_the_columns(tmp_path):
     with pytest.raises(InputError, match=r"no column 'vote' for --label.*'item', 'worker'"):
         read_votes(saved(tmp_path, "votes.csv", LONG), label="vote")
+
+
+def test_the_votes_that_a_campaign_excluded_are_left_out(tmp_path):
+    path = tmp_path / "export.csv"
+    path.write_text("workerID,taskID,response,excluded\nann,a,yes,False\nbob,a,no,True\n")
+    loaded = load_votes(path)
+    assert loaded.table["worker"].tolist() == ["ann"]
+    assert loaded.left_out == {"excluded": 1}
+
+
+def test_columns_added_to_a_batch_are_read_when_named(tmp_path):
+    (path := tmp_path / "batch.csv").write_text("item,text,label,worker,ann,bob\na,Hm,,,yes,no\n")
+    votes = read_votes(path, label="ann,bob")
+    assert votes.to_numpy().tolist() == [["a", "ann", "yes"], ["a", "bob", "no"]]
+
+
+def test_a_frame_is_not_taken_for_a_list_of_paths():
+    with pytest.raises(InputError, match="Give the path"):
+        read_votes(pd.DataFrame({"item": ["a"]}))

@@ -1,6 +1,5 @@
 """Fuse votes that are already collected."""
 
-import os
 import warnings
 from collections import Counter
 from collections.abc import Sequence
@@ -15,13 +14,13 @@ from votewise.aggregators._agreement import krippendorff_alpha
 from votewise.aggregators._doubt import vote_gain
 from votewise.api.ballots import check_size, count_ballots
 from votewise.api.gold import gold_series, known_labels
+from votewise.api.vote_input import READING, are_files, is_path, vote_frame
 from votewise.campaign.catalog import AGGREGATORS
 from votewise.campaign.checks import amount, whole_number
 from votewise.campaign.intake import row_number
 from votewise.campaign.spec import Spec
 from votewise.core.arrays import NO_LABEL, Beliefs, Ints
-from votewise.core.errors import InputError, unknown_name
-from votewise.core.frames import as_frame, as_vote_frame, is_table
+from votewise.core.errors import InputError
 from votewise.platforms.items import read_items
 from votewise.platforms.votes import LoadedVotes, load_votes
 
@@ -53,9 +52,10 @@ class Aggregation:
     """Votes fused into labels, and what they show of the workers. Each part is fitted when read.
 
     `votes` is a table, (item, worker, label) tuples, or one or more files; `item`, `worker` and
-    `label` name its columns. `gold` maps some items to their true labels. `classes` declares the
-    classes and their order, and `unsure` the answer that is no class. `items` is a table or file of
-    the items' contents, from which a classifier adds its evidence; `features` is as in `Campaign`.
+    `label` name its columns, and files take the other options of `read_votes`. `gold` maps some
+    items to their true labels. `classes` declares the classes and their order, and `unsure` the
+    answer that is no class. `items` is a table or file of the items' contents, from which a
+    classifier adds its evidence; `features` is as in `Campaign`.
     A fit stops after `max_iter` sweeps, or when one moves no probability by `tol`.
     """
 
@@ -71,9 +71,7 @@ class Aggregation:
         features: Any = None,
         max_iter: int | None = None,
         tol: float | None = None,
-        item: str | None = None,
-        worker: str | None = None,
-        label: str | None = None,
+        **reading: Any,
     ) -> None:
         self._fuse = method if callable(method) else AGGREGATORS.load(str(method))
         self._limits: dict[str, float] = {}
@@ -82,7 +80,7 @@ class Aggregation:
         if tol is not None:
             self._limits["tol"] = amount("tol", tol)
 
-        table, loaded = _table_of(votes, {"item": item, "worker": worker, "label": label})
+        table, loaded = _table_of(votes, reading)
         truth = None if gold is None else gold_series(gold)
         self._contents = _contents_of(items, features)
         self._ballots = ballots = count_ballots(
@@ -188,27 +186,14 @@ class Aggregation:
         return WorkerReport(self._votes, self._known, self._prior)
 
 
-def _is_path(data: Any) -> bool:
-    return isinstance(data, str | os.PathLike)
-
-
-def _table_of(votes: Any, columns: dict[str, Any]) -> tuple[pd.DataFrame, LoadedVotes | None]:
-    if _is_path(votes) or (isinstance(votes, list | tuple) and votes and _is_path(votes[0])):
-        votes = load_votes(votes, **columns)
+def _table_of(votes: Any, reading: dict[str, Any]) -> tuple[pd.DataFrame, LoadedVotes | None]:
+    for name in reading.keys() - READING:
+        raise InputError(f"There is no option named {name!r}. See help(votewise.Aggregation).")
+    if are_files(votes):
+        votes = load_votes(votes, **reading)
     if isinstance(votes, LoadedVotes):
         return votes.table, votes
-    if is_table(votes):
-        votes = as_frame(votes)
-        twice = votes.columns[votes.columns.duplicated()]
-        for name in twice.intersection([*columns, *columns.values()]):
-            raise InputError(f"The votes have two columns named {name!r}. Rename or drop one.")
-        if columns["item"] is None and "item" not in votes and "task" in votes:
-            columns = columns | {"item": "task"}  # crowd-kit's name for it
-        for name in columns.values():
-            if name is not None and name not in votes:
-                raise unknown_name("column", name, map(str, votes.columns))
-        votes = votes.assign(**{role: votes[name] for role, name in columns.items() if name})
-    return as_vote_frame(votes), None
+    return vote_frame(votes, **reading), None
 
 
 def _contents_of(items: Any, features: Any) -> "ItemEvidence | None":
@@ -219,4 +204,4 @@ def _contents_of(items: Any, features: Any) -> "ItemEvidence | None":
     # Imported only here: it brings in scikit-learn, which takes a second.
     from votewise.api.item_evidence import ItemEvidence
 
-    return ItemEvidence(read_items(items) if _is_path(items) else items, features)
+    return ItemEvidence(read_items(items) if is_path(items) else items, features)

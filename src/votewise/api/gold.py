@@ -1,6 +1,5 @@
 """The labels that the user already knows."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from votewise.api.ballots import Ballots
 from votewise.api.numbering import id_keys
+from votewise.api.vote_input import is_path
 from votewise.core.arrays import NO_LABEL, Ints
 from votewise.core.errors import InputError, unknown_name
 from votewise.core.frames import as_frame
@@ -18,7 +18,7 @@ from votewise.platforms.items import read_labels
 
 def gold_series(gold: Any) -> pd.Series:
     """Labels by item, from a mapping, a Series, pairs, or a table or file with both columns."""
-    if isinstance(gold, str | os.PathLike):
+    if is_path(gold):
         gold = read_labels(gold)
     if isinstance(gold, Mapping) and not any(map(pd.api.types.is_list_like, gold.values())):
         gold = pd.Series(list(gold.values()), list(gold), dtype=object)

@@ -47,18 +47,30 @@ def number_ids(column: pd.Series) -> Numbered:
     if values.dtype.kind in "iu":
         order = values.argsort()
     else:
-        if pd.api.types.infer_dtype(values) != "string":
+        keys = values
+        if not _are_keys(values):
             numbers, values = _merged(numbers, values)
-        order = _natural_order(id_keys(values))
+            keys = id_keys(values)
+        order = _natural_order(keys.astype("str"))
     rank = np.full(len(values), BLANK)
     rank[order] = np.arange(len(order))
     return Numbered(renumbered(numbers, rank), values.take(order))
 
 
 def id_keys(ids: pd.Index) -> pd.Index:
-    if ids.dtype.kind in "iu" or pd.api.types.infer_dtype(ids) == "string":
+    if ids.dtype.kind in "iu" or _are_keys(ids):
         return ids.astype("str")
     return pd.Index(list(map(id_key, ids)), dtype="str")
+
+
+def _are_keys(ids: pd.Index) -> bool:
+    """Whether `id_key` would leave them all as they are."""
+    if pd.api.types.infer_dtype(ids) != "string":
+        return False
+    text = pa.array(ids.astype("str"))
+    if pc.all(pc.string_is_ascii(text)).as_py():
+        return bool(pc.ascii_trim_whitespace(text).equals(text))
+    return all(id_key(name) == name for name in text.to_pylist())
 
 
 def tidy(value: Any) -> Any:
@@ -80,9 +92,10 @@ def _hashable(cell: Any) -> Any:
 
 
 def _merged(numbers: Ints, values: pd.Index) -> Numbered:
-    """One id for 7, 7.0 and "7"; the number is kept before the text."""
+    """One id for 7, 7.0, "7" and "7 "; the number is kept before the text."""
     ids = [tidy(value) if isinstance(value, float | np.number) else value for value in values]
-    chosen = spellings(sorted(ids, key=lambda value: isinstance(value, str)), id_key)
+    plain_first = sorted(ids, key=lambda one: (isinstance(one, str), len(str(one)), str(one)))
+    chosen = spellings(plain_first, id_key)
     place = pd.Index(list(chosen)).get_indexer(list(map(id_key, ids)))
     return Numbered(
         renumbered(numbers, place), pd.Index(list(chosen.values()), tupleize_cols=False)
@@ -103,7 +116,7 @@ def _natural_order(keys: pd.Index) -> Ints:
         # The length tells 007 from 7.
         return np.argsort(tails.cast(pa.int64()).to_numpy() * (_LONGEST_NUMBER + 1) + lengths)
     order = _alphabetical(tails)
-    blank = pc.or_(pc.utf8_is_space(text), pc.equal(text, "")).to_numpy()
+    blank = pc.equal(text, "").to_numpy()
     return order[~blank[order]]
 
 

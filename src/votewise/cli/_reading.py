@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from votewise.core.wording import counted
+
 if TYPE_CHECKING:
     from votewise.platforms.votes import LoadedVotes
 
@@ -55,10 +57,10 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def reading_summary(loaded: "LoadedVotes") -> str:
     """What was read, from which columns, and what was left out. It belongs on standard error."""
     table, files = loaded.table, loaded.files
-    source = str(files[0].path) if len(files) == 1 else _counted(len(files), "file")
+    source = str(files[0].path) if len(files) == 1 else counted(len(files), "file")
     lines = [
-        f"Read {_counted(len(table), 'vote')} on {_counted(table['item'].nunique(), 'item')} "
-        f"by {_counted(table['worker'].nunique(), 'worker')} from {source}."
+        f"Read {counted(len(table), 'vote')} on {counted(table['item'].nunique(), 'item')} "
+        f"by {counted(table['worker'].nunique(), 'worker')} from {source}."
     ]
     for file in files:
         found = [
@@ -71,9 +73,5 @@ def reading_summary(loaded: "LoadedVotes") -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in loaded.left_out.items())
         lines.append(f"Answers left out: {reasons}.")
     if loaded.unanswered:
-        lines.append(f"{_counted(len(loaded.unanswered), 'item')} had only blank answers.")
+        lines.append(f"{counted(len(loaded.unanswered), 'item')} had only blank answers.")
     return "\n".join(lines)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -17,7 +17,7 @@ from votewise.platforms.columns import (
 from votewise.platforms.labels import as_labels
 from votewise.tables.cells import as_ids, as_text, composed
 from votewise.tables.names import listing, named, only
-from votewise.tables.numeric import as_numbers, has_decimal_commas
+from votewise.tables.numeric import as_numbers, has_decimal_commas, holds_vectors
 from votewise.tables.read import PathLike, about, read_rows
 
 _PROSE_WORDS = 4
@@ -54,6 +54,10 @@ def read_items(
                 items["text"] = composed(as_text(joined(table, texts, "\n"))).str.strip().fillna("")
             elif name in golds:
                 items["gold"] = pd.Series(as_labels(cells), table.index).astype("str")
+            elif holds_vectors(cells):
+                # Beside a text, hundreds of columns would say it again, and bury it in every sheet.
+                vectors = pd.DataFrame(None if texts else cells.tolist(), table.index)
+                items |= dict(vectors.add_prefix(f"{name} ").items())
             elif name not in ids + texts and cells.notna().any() and not _is_row_index(cells):
                 taken = name in ("item", "text")
                 items[f"{name} (2)" if taken else str(name)] = _typed(cells, decimal_commas)

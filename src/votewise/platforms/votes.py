@@ -3,7 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import IOBase
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,16 @@ _NAME_THE_WORKER = (
 
 @dataclass(frozen=True, eq=False)
 class VoteFile:
-    """How one file was read. `rows` numbers the row that each of its votes came from."""
+    """How one file was read.
+
+    `rows` numbers the row that each of its votes came from, and `columns` names all that it has.
+    """
 
     path: Path
     platform: str | None
     origin: Mapping[str, str]
     rows: pd.Index
+    columns: Sequence[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +120,8 @@ def load_votes(
             answers = (export.answers if export else read_plain)(tables.pop(0), choices)
             if answers.worker is None and not name:
                 raise not_found("worker", columns, also=f", {_NAME_THE_WORKER}")
-            parts.append(_sift(answers, file, export.name if export else None, name, choices))
+            read = VoteFile(file, export.name if export else None, {}, pd.Index([]), columns)
+            parts.append(_sift(answers, read, name, choices))
         del answers
     # Arrow keeps the memory of the raw text for later use, and fusing needs it more.
     pa.default_memory_pool().release_unused()
@@ -124,7 +130,8 @@ def load_votes(
 
 def vote_files(path: PathLike | Iterable[PathLike]) -> list[Path]:
     """The files that these paths stand for: a folder gives its tables, sorted by name."""
-    given = [path] if isinstance(path, str | os.PathLike) else list(path)
+    single = isinstance(path, str | os.PathLike | pd.DataFrame | IOBase)
+    given: list[Any] = list(path) if isinstance(path, Iterable) and not single else [path]
     if not given or not all(isinstance(one, str | os.PathLike) for one in given):
         raise InputError("Give the path of a file or a folder of votes, or a list of paths.")
     files = []
@@ -158,9 +165,7 @@ def _file_names(paths: Sequence[Path]) -> list[str | None]:
     return [f"{path.resolve().parent.name}/{path.name}" for path in paths]
 
 
-def _sift(
-    answers: Answers, path: Path, platform: str | None, name: str | None, choices: Choices
-) -> LoadedVotes:
+def _sift(answers: Answers, file: VoteFile, name: str | None, choices: Choices) -> LoadedVotes:
     """Keep the answers that are votes, and count the rest."""
     left_out: dict[str, int] = {}
     counts = np.ones(len(answers.label), dtype=bool)
@@ -185,7 +190,7 @@ def _sift(
         votes["worker"] = as_ids(votes["worker"].astype("str").fillna(name))
         origin["worker"] = "the file's name" if choices.worker_from_filename else repr(name)
     _check_complete(votes)
-    file = VoteFile(path, platform, origin, votes.index)
+    file = replace(file, origin=origin, rows=votes.index)
     return LoadedVotes(votes.reset_index(drop=True), left_out, blank_items, [file])
 
 

@@ -32,6 +32,15 @@ def has_decimal_commas(table: pd.DataFrame) -> bool:
     return bool((comma & ~point).sum() > (point & ~comma).sum())
 
 
+def holds_vectors(column: pd.Series) -> bool:
+    """Whether each cell is a list of measurements, such as an embedding, all of one length."""
+    if column.dtype != object or not all(map(pd.api.types.is_list_like, column)):
+        return False
+    return len(set(map(len, column))) == 1 and (
+        pd.api.types.infer_dtype(list(column.iloc[0])) in ("floating", "mixed-integer-float")
+    )
+
+
 def as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     """A column of text as numbers, or None if it is not numeric.
 

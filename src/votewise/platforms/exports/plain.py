@@ -32,7 +32,7 @@ from votewise.platforms.exports.wide import (
     unnamed_ids,
     wide_answers,
 )
-from votewise.tables.cells import as_text
+from votewise.tables.cells import as_text, is_true
 from votewise.tables.names import listing, named, only
 
 _VOTE_LISTS = ("votes", "labels", "annotations", "answers", "responses", "judgments", "ratings")
@@ -48,7 +48,12 @@ def read_plain(table: pd.DataFrame, choices: Choices) -> Answers:
     if len(labels) == 1:
         if not items:
             raise not_found("item", table.columns)
-        return long_answers(table, items, workers, labels[0], {})
+        # A campaign's own export marks the votes of the workers whom it left out.
+        left_out = {"excluded": is_true(table["excluded"])} if "excluded" in table else {}
+        return long_answers(table, items, workers, labels[0], left_out)
+    if items and labels and not choices.worker:
+        # People may add a column each to a campaign's batch, and leave its `worker` empty.
+        workers = [name for name in workers if table[name].notna().any()]
     by_worker = bool(workers) and not items
     if workers and items:
         if labels:
