@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from votewise.campaign.journal import Journal
-from votewise.campaign.state import ANYONE, State
+from votewise.campaign.orders import ANYONE
+from votewise.campaign.state import State
 from votewise.core.arrays import Bools, Ints
 from votewise.core.problem import UNPRICED
 from votewise.core.view import View

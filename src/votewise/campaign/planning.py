@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from votewise.campaign.offers import cheapest_sources, on_offer, with_offers
+from votewise.campaign.orders import ANYONE
 from votewise.campaign.parts import strategy_of
 from votewise.campaign.requests import Stop
 from votewise.campaign.results import expected_loss
-from votewise.campaign.state import ANYONE, State
+from votewise.campaign.state import State
 from votewise.core.arrays import Ints
 from votewise.core.errors import VotewiseError
 from votewise.core.seeding import stream

@@ -2,7 +2,6 @@
 
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from votewise.campaign.carrying import track_record
 from votewise.campaign.state import State
 from votewise.core.arrays import NO_LABEL, Ints
-from votewise.core.track_record import ViewWithRecord
 from votewise.core.view import Learners, View
 from votewise.core.votes import Votes
 
@@ -35,8 +33,7 @@ def view_of_evidence(state: State, learners: Learners) -> View:
     known = np.full(problem.n_items, NO_LABEL, np.int32)
     known[list(state.known)] = list(state.known.values())
     nothing = np.zeros(0, int)
-    kind = partial(ViewWithRecord, record=track_record(state)) if state.past else View
-    return kind(
+    return View(
         problem,
         learners,
         state.spec.seed,
@@ -48,6 +45,7 @@ def view_of_evidence(state: State, learners: Learners) -> View:
         pending=nothing,
         budget=0,
         available=0,
+        record=track_record(state) if state.past else None,
     )
 
 

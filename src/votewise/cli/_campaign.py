@@ -1,6 +1,5 @@
 """What the commands on a live campaign share, starting with their CAMPAIGN argument."""
 
-import gc
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -12,8 +11,6 @@ import click
 if TYPE_CHECKING:
     import pandas as pd
 
-    from votewise.api.campaign import Campaign
-
 FILE = click.Path(path_type=Path)
 _LOCATION = "votewise.campaign"
 
@@ -23,24 +20,13 @@ def campaign_argument(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def opened(*args: Any, campaign: str, **options: Any) -> Any:
+        from votewise.api.campaign import Campaign
+
         remember(campaign)
-        with _opened(campaign) as live:
+        with Campaign.open(campaign) as live:
             return command(*args, campaign=live, **options)
 
     return click.argument("campaign")(opened)
-
-
-def _opened(location: str) -> "Campaign":
-    # The libraries and the ledger make a million objects that live until the end. Searching them
-    # for garbage, again and again and once more at exit, would take a sixth of a command's time.
-    gc.disable()
-    try:
-        from votewise.api.campaign import Campaign
-
-        return Campaign.open(location)
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def remember(location: str) -> None:

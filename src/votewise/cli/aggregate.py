@@ -1,8 +1,5 @@
-import gc
 import math
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +47,6 @@ def command(votes: tuple[Path, ...], reading: dict[str, Any], **options: Any) ->
     VOTES are files or folders: plain tables, or the exports of crowd platforms. Files are written
     as CSV, TSV, Excel, Parquet, JSON or JSON Lines, by the ending of their names.
     """
-    click.get_current_context().with_resource(_without_collection())
     from votewise.api.aggregation import Aggregation
     from votewise.platforms.votes import load_votes, vote_files
     from votewise.tables.write import check_output, write_delimited, write_table
@@ -76,17 +72,6 @@ def command(votes: tuple[Path, ...], reading: dict[str, Any], **options: Any) ->
         click.echo(f"Wrote {path}.", err=True)
     if "labels" not in paths:
         write_delimited(tables["labels"], sys.stdout)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Looking for garbage among the imports, and again on exit, takes a quarter of a short run."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _findings(aggregation: "Aggregation", tables: dict[str, "pd.DataFrame"]) -> str:

@@ -1,5 +1,7 @@
 """The command's entry point. Each command imports what it needs as it runs, so help is instant."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -54,3 +56,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="votewise")
 def main() -> None:
     """Classify a pool of items with the fewest paid votes."""
+    # The libraries and a ledger make a million objects that live until the end. Searching them
+    # for garbage, again and again and once more at exit, would take a fifth of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

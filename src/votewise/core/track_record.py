@@ -1,10 +1,8 @@
 """What is known of workers from earlier campaigns."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from votewise.core.arrays import Floats
-from votewise.core.view import View
 
 
 class TrackRecord(NamedTuple):
@@ -15,12 +13,3 @@ class TrackRecord(NamedTuple):
 
     votes: Floats
     right: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class ViewWithRecord(View):
-    record: TrackRecord | None = None
-
-
-def record_of(view: View) -> TrackRecord | None:
-    return view.record if isinstance(view, ViewWithRecord) else None

@@ -10,6 +10,7 @@ from votewise.core.arrays import NO_LABEL, Beliefs, Bools, Floats, Ints, Matrix
 from votewise.core.joint import Joint
 from votewise.core.problem import Problem
 from votewise.core.seeding import stream
+from votewise.core.track_record import TrackRecord
 from votewise.core.votes import Votes
 
 _T = TypeVar("_T")
@@ -97,6 +98,8 @@ class View:
 
     Under "weights", a mapping from item numbers (as text) to weights reaches training.
     """
+    record: TrackRecord | None = None
+    """What earlier campaigns learned of the workers."""
     cache: dict[str, Any] = field(default_factory=dict, repr=False)
     offered: Bools | None = None
     """Whether each source can be asked about each item now, shape (n_items, n_sources).

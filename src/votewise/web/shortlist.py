@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from votewise.campaign.orders import ANYONE
 from votewise.campaign.planning import Plan, plan
 from votewise.campaign.snapshot import answer_arrays
-from votewise.campaign.state import ANYONE, State
+from votewise.campaign.state import State
 from votewise.core.arrays import Bools, Ints
 from votewise.core.risk import risk
 from votewise.core.seeding import stream

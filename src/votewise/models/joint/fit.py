@@ -8,7 +8,6 @@ import numpy as np
 from votewise.core.arrays import NO_LABEL, Floats, Ints
 from votewise.core.joint import Joint
 from votewise.core.prices import fallibility
-from votewise.core.track_record import record_of
 from votewise.core.view import View
 from votewise.models.joint._arrays import normalised, softmax
 from votewise.models.joint.calibration import Calibration
@@ -92,9 +91,7 @@ def _crowds(view: View, items: Ints) -> list[Crowd]:
     votes = replace(view.votes, item=np.searchsorted(items, view.votes.item), n_items=len(items))
     source = view.worker_source[votes.worker]
     presumed = enumerate(fallibility(view.problem))
-    return [
-        Crowd(votes.where(source == number), errs, record_of(view)) for number, errs in presumed
-    ]
+    return [Crowd(votes.where(source == number), errs, view.record) for number, errs in presumed]
 
 
 def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -> Floats:
