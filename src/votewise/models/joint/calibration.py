@@ -9,7 +9,7 @@ _SLOPE_PRECISION = 2.0
 _DECLARED_PRECISION = 1.0
 _LUCKY_GAIN = 5.0
 """In log-likelihood. Asking about doubtful items keeps an early accident from being found out."""
-_BIAS_SCALE = 0.3
+_BIAS_SCALE = 0.5
 """Of a Cauchy prior: classes are often about equally common, and sometimes very far from it."""
 
 

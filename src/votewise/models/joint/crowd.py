@@ -21,6 +21,9 @@ _ATTENTIVE_ERROR = 0.06
 # How much evidence the two priors are worth.
 _PRIOR_WORKERS = 10
 _PRIOR_VOTES = 4
+_EARLY_PRIOR_VOTES = 25
+_EARLY = 200
+"""So few votes cannot tell a rare class from one that workers miss; the first is presumed."""
 _DAMPING = 0.1
 _SINGLE_PRECISION_FROM = 20_000
 
@@ -99,8 +102,9 @@ class Crowd:
         counts = self.kinds.sum(axis=1) + _PRIOR_WORKERS * self._kinds_prior
         self.population = softmax(self._carry_population(np.log(counts), momentum))
         tally = np.array([np.bincount(self.label, row, k) for row in seen], float)
+        weight = _PRIOR_VOTES + _EARLY_PRIOR_VOTES / (1 + (len(self.item) / _EARLY) ** 2)
         # More classes mean more cells to fill from the same votes.
-        tally += _PRIOR_VOTES * (k - 1) ** 1.5 * self._shared_prior
+        tally += weight * (k - 1) ** 1.5 * self._shared_prior
         self.shared = softmax(self._carry_shared(np.log(tally), momentum).T).T
 
 

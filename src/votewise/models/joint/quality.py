@@ -10,8 +10,8 @@ from votewise.models.joint.crowd import Crowd
 
 _INATTENTIVE = 0.3
 _SURE_ENOUGH = 0.75
-_LEAST_MARGIN = 0.03
-_MARGIN_FOR_FEW = 1.5
+_LEAST_MARGIN = 0.02
+_MARGIN_FOR_FEW = 1.2
 _MOST_NEWCOMERS = 20
 _PRIOR_VOTES = 10
 
@@ -37,7 +37,7 @@ def next_confusion(crowd: Crowd) -> Floats:
 
 
 def _next_kinds(crowd: Crowd, activity: Ints) -> Floats:
-    """Who has voted most is likeliest to vote next, and a crowd brings more newcomers than a team."""
+    """The busiest are likeliest to vote next, and a crowd brings more newcomers than a team."""
     newcomers = np.clip(len(crowd.workers), 1, _MOST_NEWCOMERS)
     return normalised(crowd.kinds @ activity + newcomers * crowd.population)
 
