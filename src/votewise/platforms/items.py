@@ -46,6 +46,8 @@ def read_items(
         ids = _id_columns(table, item)
         items = {"item": _checked_ids(table, ids)}
         rest = table.drop(columns=ids)
+        vectors = [name for name, cells in rest.items() if holds_vectors(cells)]
+        rest = rest.drop(columns=vectors)
         golds = columns_for(rest, "gold", None, GOLD)
         texts = columns_for(table, "text", text, []) or _text_columns(rest.drop(columns=golds))
         decimal_commas = has_decimal_commas(rest)
@@ -54,10 +56,10 @@ def read_items(
                 items["text"] = composed(as_text(joined(table, texts, "\n"))).str.strip().fillna("")
             elif name in golds:
                 items["gold"] = pd.Series(as_labels(cells), table.index).astype("str")
-            elif holds_vectors(cells):
+            elif name in vectors:
                 # Beside a text, hundreds of columns would say it again, and bury it in every sheet.
-                vectors = pd.DataFrame(None if texts else cells.tolist(), table.index)
-                items |= dict(vectors.add_prefix(f"{name} ").items())
+                numbers = pd.DataFrame(None if texts else cells.tolist(), table.index)
+                items |= dict(numbers.add_prefix(f"{name} ").items())
             elif name not in ids + texts and cells.notna().any() and not _is_row_index(cells):
                 taken = name in ("item", "text")
                 items[f"{name} (2)" if taken else str(name)] = _typed(cells, decimal_commas)
