@@ -222,3 +222,8 @@ def test_the_reading_options_that_messages_name_are_taken(tmp_path):
         aggregate(ROWS, sheet="one")
     with pytest.raises(InputError, match="no option named 'golds'"):
         aggregate(path, golds={})
+
+
+def test_an_unsure_gold_label_is_no_class():
+    fused = Aggregation(ROWS, "majority", gold={"a": "Can't tell", "b": "no"})
+    assert fused.classes == ["no", "yes"]

@@ -2,7 +2,7 @@ import click
 from click.testing import CliRunner
 from support.files import saved
 
-from votewise.cli._reading import reading_options, reading_summary
+from votewise.cli._reading import class_names, reading_options, reading_summary
 from votewise.platforms.votes import load_votes
 
 
@@ -28,3 +28,7 @@ def test_columns_go_by_number_without_a_header(tmp_path):
     path = saved(tmp_path, "votes.csv", "a,ann,yes\nb,bob,no\n")
     options = ["--no-header", "--item", "1", "--worker", "2", "--label", "3"]
     assert CliRunner().invoke(summarise, [str(path), *options]).output.startswith("Read 2 votes")
+
+
+def test_a_quoted_class_may_hold_a_comma():
+    assert class_names('no , "yes, clearly"') == ["no", "yes, clearly"]

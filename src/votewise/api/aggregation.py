@@ -81,12 +81,13 @@ class Aggregation:
             self._limits["tol"] = amount("tol", tol)
 
         table, loaded = _table_of(votes, reading)
-        truth = None if gold is None else gold_series(gold)
+        classes = None if classes is None else Spec(classes, budget=0).classes
+        truth = None if gold is None else gold_series(gold, unsure, classes)
         self._contents = _contents_of(items, features)
         self._ballots = ballots = count_ballots(
             table,
             loaded.locate if loaded else row_number,
-            classes=None if classes is None else Spec(classes, budget=0).classes,
+            classes=classes,
             gold_labels=() if truth is None else truth.unique().tolist(),
             unsure=unsure,
             pool=self._contents.ids if self._contents else None,

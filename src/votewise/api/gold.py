@@ -1,6 +1,6 @@
 """The labels that the user already knows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,11 @@ from votewise.core.spelling import label_key
 from votewise.platforms.items import read_labels
 
 
-def gold_series(gold: Any) -> pd.Series:
-    """Labels by item, from a mapping, a Series, pairs, or a table or file with both columns."""
+def gold_series(gold: Any, unsure: str | None, classes: Sequence[Any] | None) -> pd.Series:
+    """Labels by item, from a mapping, a Series, pairs, or a table or file with both columns.
+
+    As in a vote, `unsure` is no label unless it is one of the `classes`.
+    """
     if is_path(gold):
         gold = read_labels(gold)
     if isinstance(gold, Mapping) and not any(map(pd.api.types.is_list_like, gold.values())):
@@ -34,7 +37,8 @@ def gold_series(gold: Any) -> pd.Series:
             )
         gold = pd.Series(table[column].array, table["item"].array)
     gold = gold.dropna()
-    return gold[[bool(label_key(label)) for label in gold]]
+    nothing = {"", label_key(unsure or "")} - set(map(label_key, classes or ()))
+    return gold.loc[[label_key(label) not in nothing for label in gold]]
 
 
 def known_labels(gold: pd.Series, ballots: Ballots) -> Ints:

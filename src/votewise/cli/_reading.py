@@ -1,5 +1,6 @@
 """The options and the summary of every command that reads votes."""
 
+import csv
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,11 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS.values()):
         decorated = option(decorated)
     return decorated
+
+
+def class_names(listed: str) -> list[str]:
+    """A name in quotation marks may hold a comma."""
+    return [name.strip() for name in next(csv.reader([listed], skipinitialspace=True))]
 
 
 def reading_summary(loaded: "LoadedVotes") -> str:

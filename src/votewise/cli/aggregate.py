@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from votewise.cli._reading import reading_options, reading_summary
+from votewise.cli._reading import class_names, reading_options, reading_summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +58,7 @@ def command(votes: tuple[Path, ...], reading: dict[str, Any], **options: Any) ->
     if len({check_output(path, inputs=inputs).resolve() for path in paths.values()}) < len(paths):
         raise click.UsageError("Two outputs have the same name. Give each a file of its own.")
     if "classes" in options:
-        options["classes"] = [name.strip() for name in options["classes"].split(",")]
+        options["classes"] = class_names(options["classes"])
 
     loaded = load_votes(votes, **reading)
     click.echo(reading_summary(loaded), err=True)
