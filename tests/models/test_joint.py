@@ -135,7 +135,7 @@ def test_useless_features_are_ignored_and_useful_ones_are_not():
     useful = campaign_with(votes, features).view().joint
     assert np.abs(useless.prior - 0.5).mean() < 0.06
     assert (useful.prior[400:].argmax(axis=1) == gold[400:]).mean() > 0.78
-    assert useful.fluke < 0.01 < 0.9 < useless.fluke
+    assert useful.fluke < 0.01 < 0.7 < useless.fluke
 
 
 def test_the_users_classifier_does_not_count_an_items_votes_twice():

@@ -9,6 +9,8 @@ _SLOPE_PRECISION = 2.0
 _DECLARED_PRECISION = 1.0
 _LUCKY_GAIN = 5.0
 """In log-likelihood. Asking about doubtful items keeps an early accident from being found out."""
+_FAIR_TRIAL = 180
+"""With fewer items than this, even a good classifier has had little chance to prove itself."""
 _BIAS_SCALE = 0.5
 """Of a Cauchy prior: classes are often about equally common, and sometimes very far from it."""
 
@@ -57,7 +59,8 @@ class Calibration:
         with_scores = softmax(self.logits(scores))
         without = with_scores.sum(axis=1, keepdims=True) / max(scores.shape[1], 1)
         fits = [(prior * likelihood).sum(axis=0) + 1e-12 for prior in (with_scores, without)]
-        return float(1 - np.tanh((np.log(fits[0] / fits[1]).sum() - _LUCKY_GAIN) / 2)) / 2
+        unproven = (1 - np.tanh((np.log(fits[0] / fits[1]).sum() - _LUCKY_GAIN) / 2)) / 2
+        return float(unproven * scores.shape[1] ** 2 / (scores.shape[1] ** 2 + _FAIR_TRIAL**2))
 
     def _information(self, belief: Floats, scores: Floats) -> Floats:
         deviation = scores - (belief * scores).sum(axis=0)

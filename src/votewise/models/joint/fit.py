@@ -23,7 +23,7 @@ _MANY_VOTES = 20_000
 """From so many votes on, a pass takes a third of the sweeps."""
 _MOMENTUM = 0.9
 _RIDGE = 1.0
-_LOGITS_PER_SCORE = 1.4
+_LOGITS_PER_SCORE = 2.7
 _IMPOSSIBLE = -100.0
 
 
@@ -103,4 +103,4 @@ def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -
     settled = np.maximum(((alone**2).sum(axis=0) - 1 / k) / (1 - 1 / k), 0.02)
     targets = (softmax(evidence + np.log(shares)[:, None]) - shares[:, None]) / settled
     scores = ridge_of(view.learners.features).held_out(items, targets, _RIDGE / settled)
-    return _LOGITS_PER_SCORE * k * scores
+    return _LOGITS_PER_SCORE * k**0.5 * scores
