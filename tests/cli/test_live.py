@@ -274,3 +274,33 @@ def test_a_late_sheet_still_says_which_source_a_new_worker_is_from():
     write("v.csv", "item,worker,label,source", *rows)
     assert "v.csv, row 6" in run("tell c.db v.csv --skip-refused").stdout
     assert state("votes", "spent") == [4, 2.2]
+
+
+@pytest.mark.parametrize("own", [{}, {"label": "a", "worker": "cy"}])
+def test_votes_in_columns_that_people_added_are_not_lost(own):
+    init()
+    run("ask c.db -n 3 -o b.csv")
+    fill_in("b.csv", "ann", bob="a", **own)
+    assert "Columns not read: 'ann', 'bob'" in run("tell c.db b.csv").stderr
+    assert "may hold answers" in run("ask c.db -o b.csv", 1).stderr
+    if not own:
+        assert "6 accepted" in run("tell c.db b.csv --label ann,bob").stdout
+
+
+def test_sheets_with_answers_in_the_wrong_column_are_kept():
+    init()
+    run("ask c.db -n 3 -o b.csv")
+    fill_in("b.csv", "worker")
+    run("tell c.db b.csv")
+    run("ask c.db -o b.csv", 1)
+    run("audit c.db -n 5 -o a.csv")
+    fill_in("a.csv", "expert", gold=["a", "", "", "", ""])
+    run("audit c.db a.csv")
+    assert "may hold answers" in run("audit c.db -o a.csv", 1).stderr
+
+
+def test_a_spent_budget_is_not_why_votes_are_not_worth_buying():
+    rows = [f"{item},ann,{label}" for item, label in TRUTH.items()]
+    write("v.csv", "item,worker,label", *rows)
+    init("--votes v.csv --max-votes 1", budget=0)
+    assert "Not worth buying. They are not expected to help." in run("status c.db").stdout

@@ -9,6 +9,7 @@ from typing import Any, TextIO, cast
 import pandas as pd
 
 from votewise.api.sheet_guard import check_replaceable, note_blank
+from votewise.campaign.checks import one_or_many
 from votewise.campaign.engine import Engine
 from votewise.campaign.requests import Batch, Request
 from votewise.campaign.state import State
@@ -41,7 +42,8 @@ class BatchWriter:
         if platform is not None and platform not in UPLOADS:
             raise unknown_name("platform", platform, UPLOADS)
         self._upload = None if platform is None else UPLOADS[platform]
-        self._team = None if workers is None else list(dict.fromkeys(map(id_key, workers)))
+        names = None if workers is None else map(id_key, one_or_many(workers))
+        self._team = None if names is None else list(dict.fromkeys(names))
         people = [one.name for one in self._spec.sources if one.kind == "people"]
         self._sources = people if source is None else [source]
         if source is not None:

@@ -1,12 +1,12 @@
 """The public `Campaign`. What reads files or databases is imported when it is first needed."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from votewise.api.vote_input import READING, are_files, is_path, vote_frame
 from votewise.campaign.audit.audit import Audit
 from votewise.campaign.carrying import carried_columns
 from votewise.campaign.engine import Engine
@@ -50,7 +50,7 @@ class Campaign(Engine):
         **settings: Any,
     ) -> None:
         super().__init__(_items(items), classes=classes, budget=budget, **settings)
-        if _is_path(items):
+        if is_path(items):
             self.note_image_folder(items)
         if store is not None:
             from votewise.store.ledger import SqlLedger
@@ -105,23 +105,26 @@ class Campaign(Engine):
         return writer.again() if n is None else writer.ask(n)
 
     def tell(self, votes: Any, **options: Any) -> Receipt:
-        """Store votes: a table, (item, worker, label) tuples, or files that `read_votes` reads."""
-        several_paths = isinstance(votes, list) and votes and all(map(_is_path, votes))
-        if not (several_paths or _is_path(votes)):
-            return super().tell(votes, **options)
+        """Store votes: a table, (item, worker, label) tuples, or files that `read_votes` reads.
+
+        It takes the options of `read_votes` too, such as `item`, `worker` and `label`.
+        """
+        reading = {name: options.pop(name) for name in READING if name in options}
+        if not are_files(votes):
+            return super().tell(vote_frame(votes, **reading), **options)
         from votewise.api.vote_files import VoteFiles
 
-        return VoteFiles(votes).tell(self, **options)
+        return VoteFiles(votes, **reading).tell(self, **options)
 
     def tell_audit(self, labels: Any, number: int | None = None) -> Audit:
-        if not _is_path(labels):
+        if not is_path(labels):
             return super().tell_audit(labels, number)
         from votewise.api.vote_files import tell_audit_file
 
         return tell_audit_file(self, labels, number)
 
     def declare(self, labels: Any, *, control: bool = False) -> None:
-        if not _is_path(labels):
+        if not is_path(labels):
             return super().declare(labels, control=control)
         from votewise.platforms.items import read_labels
         from votewise.tables.read import about
@@ -134,7 +137,7 @@ class Campaign(Engine):
         table = _items(items)
         with self.journal.writing():
             super().add_items(table, features)
-            if _is_path(items):
+            if is_path(items):
                 self.note_image_folder(items)
 
     def predict(self, items: Any, features: Any = None) -> pd.DataFrame:
@@ -183,12 +186,8 @@ class Campaign(Engine):
                 self.journal.write("folder", path=str(folder), items=state.newest_items)
 
 
-def _is_path(data: Any) -> bool:
-    return isinstance(data, str | PathLike)
-
-
 def _items(items: Any) -> Any:
-    if not _is_path(items):
+    if not is_path(items):
         return items
     from votewise.platforms.items import read_items
 

@@ -98,7 +98,8 @@ class Overview:
     def advice(self) -> str:
         status = self.status
         if status.stop in ("target", "strategy") or status.votes_per_mistake is None:
-            return f"Not worth buying. {status.reason or 'They are not expected to help.'}"
+            reason = None if status.stop == "budget" else status.reason
+            return f"Not worth buying. {reason or 'They are not expected to help.'}"
         votes, loss = status.forecast[0]
         effect = f"cost to {loss:.3g}" if self.has_costs else f"error to {percent(loss)}"
         verdict = "Worth buying" if status.worth_more else "Hardly worth buying"

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TextIO
 from unicodedata import normalize
 
@@ -14,17 +15,21 @@ from votewise.api.batches import shown_items
 from votewise.api.sheet_guard import check_replaceable, digest_of, note_blank, note_told
 from votewise.campaign.audit.audit import Audit
 from votewise.campaign.engine import Engine
+from votewise.campaign.pool import load_contents
 from votewise.campaign.receipt import Receipt
 from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
 from votewise.core.wording import counted
+from votewise.platforms.columns import ITEM, TEXT, usual
 from votewise.platforms.items import read_labels
 from votewise.platforms.sheets import sheet_table, write_sheet
 from votewise.platforms.votes import load_votes, vote_files
+from votewise.tables.names import named
 from votewise.tables.read import PathLike, about, read_rows
 from votewise.tables.write import write_delimited
 
 _FILES_NAMED = 3
+_SHEET_COLUMNS = ("item", "label", "worker", "avoid", "source", "gold")
 
 
 class VoteFiles:
@@ -39,7 +44,7 @@ class VoteFiles:
         in_part = (
             reading.get("sheet") or reading.get("label") or {*self.loaded.left_out} - {"blank"}
         )
-        self._digests = [] if in_part else digests
+        self._digests = [] if in_part or self.loaded.table.empty else digests
         names = [file.name for file in files]
         self._note = ", ".join(names) if len(names) <= _FILES_NAMED else counted(len(names), "file")
 
@@ -51,13 +56,23 @@ class VoteFiles:
             groups[normalize("NFKC", name).casefold().strip(". ")].append(name)
         return [names for names in groups.values() if len(names) > 1 and own.intersection(names)]
 
+    def passed_over(self, campaign: Engine) -> list[str]:
+        """The columns that people have added to a batch, which may hold votes too."""
+        batches = [
+            file.columns
+            for file in self.loaded.files
+            if file.platform is None and named([file.origin.get("label", "")], "label")
+        ]
+        return _added_columns(campaign, list(dict.fromkeys(chain(*batches))))
+
     def tell(self, campaign: Engine, **options: Any) -> Receipt:
         options = {"locate": self.loaded.locate, "note": self._note, **options}
         if options.get("source") is None and len(sources := campaign.spec.sources) > 1:
             options["source"] = self._listed_sources([source.name for source in sources])
         receipt = Engine.tell(campaign, self.loaded.table, **options)
         receipt.blank += self.loaded.left_out.get("blank", 0)
-        if not (options.get("dry_run") or receipt.refused or receipt.conflicting):
+        left = receipt.refused or receipt.conflicting or self.passed_over(campaign)
+        if not (options.get("dry_run") or left):
             note_told(campaign.journal, self._digests)
         return receipt
 
@@ -75,6 +90,15 @@ class VoteFiles:
             cells += table.reindex(file.rows, columns=["source"])["source"].tolist()
         rows = zip(self.loaded.table["worker"], cells, strict=True)
         return {worker: cell for worker, cell in reversed(list(rows)) if cell in names}
+
+
+def _added_columns(campaign: Engine, columns: list[str]) -> list[str]:
+    """Those that no sheet of this campaign was written with."""
+    own = named(columns, *_SHEET_COLUMNS, *(f"item's {name}" for name in _SHEET_COLUMNS))
+    if others := [name for name in columns if name not in own]:
+        with campaign.journal.lock:
+            own = named(others, *load_contents(campaign.journal.ledger, 1).columns)
+    return [name for name in others if name not in own]
 
 
 def _has_sources(table: pd.DataFrame) -> bool:
@@ -96,8 +120,14 @@ def tell_audit_file(campaign: Engine, path: PathLike, number: int | None = None)
     digest, labels = digest_of(path), read_labels(path)
     with about(path):
         audit = Engine.tell_audit(campaign, labels, number)
-    note_told(campaign.journal, [digest])
+    # A pipe has no digest, and cannot be read twice.
+    if digest and len(labels) and not _added_columns(campaign, _columns_of(path)):
+        note_told(campaign.journal, [digest])
     return audit
+
+
+def _columns_of(path: PathLike) -> list[str]:
+    return list(read_rows(path, suits=lambda table: bool(usual(table.columns, ITEM, TEXT))))
 
 
 def crowd_data(campaign: Engine) -> pd.DataFrame:

@@ -39,9 +39,8 @@ class Amendments:
 
     def add_items(self, items: Any, features: Any = None) -> None:
         """Add items to the pool, with their `features` if the campaign uses the user's own."""
-        part = Part.of(items, features, self.spec.answers)
         with self.journal.writing() as state:
-            self._write_part(part, state)
+            self._write_part(Part.of(items, features, ledger=self.journal.ledger), state)
 
     def add_budget(self, amount: float) -> None:
         with self.journal.writing():
@@ -88,6 +87,10 @@ class Amendments:
         with self.journal.writing() as state:
             classes = [NO_LABEL if pd.isna(c) else state.spec.answer_number(c) for _, c in pairs]
             items = [state.items.number(item) for item, _ in pairs]
+            given: dict[int, int] = {}
+            for item, label in zip(items, classes, strict=True):
+                if given.setdefault(item, label) != label:
+                    raise InputError(f"Item {state.items.ids[item]!r} has two labels. Keep one.")
             self.journal.write("declared", items=items, labels=classes, control=control)
 
     def correct(self, item: Any, worker: Any, label: Any) -> None:

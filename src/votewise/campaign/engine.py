@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -25,7 +26,7 @@ from votewise.campaign.spec import OWN_FEATURES, Spec
 from votewise.campaign.state import State
 from votewise.campaign.status import Status, status_of
 from votewise.campaign.supply import caught_up, for_team, still_fits
-from votewise.core.errors import StorageError
+from votewise.core.errors import InputError, StorageError
 from votewise.core.frames import as_vote_frame
 from votewise.core.spelling import id_key
 from votewise.core.view import View
@@ -123,8 +124,10 @@ class Engine(Amendments, Auditing):
 
     def release(self, requests: Iterable[Request | int] | Request | int) -> int:
         """Refund requests that will not be answered, and return how many were still open."""
-        listed = [requests] if isinstance(requests, Request | int) else requests
-        numbers = {request.id if isinstance(request, Request) else request for request in listed}
+        listed = [requests] if isinstance(requests, Request) else one_or_many(requests)
+        numbers = {one.id if isinstance(one, Request) else one for one in listed}
+        for wrong in (one for one in numbers if not isinstance(one, Integral)):
+            raise InputError(f"release takes the requests that ask gave, not {wrong!r}.")
         with self.journal.writing() as state:
             if still_open := sorted(map(int, numbers & state.orders.keys())):
                 self.journal.write("released", requests=still_open)
@@ -143,7 +146,7 @@ class Engine(Amendments, Auditing):
     def predict(self, items: Any, features: Any = None) -> pd.DataFrame:
         """Decide new items by what was learned, as `decide` would. The campaign stays as it is."""
         with self.journal.lock:
-            part = pool.Part.of(items, features, self.spec.answers)
+            part = pool.Part.of(items, features, ledger=self.journal.ledger)
             trial, copy = Engine.__new__(Engine), MemoryLedger()
             copy_ledger(self.journal.ledger, copy, without=CACHE)
             trial._attach(copy, self.journal.first_spec)

@@ -1,5 +1,6 @@
 """A campaign's items: checking them, and keeping their contents in the ledger."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, cast
@@ -16,11 +17,13 @@ from votewise.core.frames import as_frame, is_table
 from votewise.core.spelling import id_key, label_key
 from votewise.models.feature_set import own_blocks
 from votewise.tables.names import named
+from votewise.tables.numeric import holds_vectors
 
-# An answer key must reach neither a model nor a worker. Columns by the second set of names are
-# taken for one if they hold nothing but the classes.
+# An answer key must reach neither a model nor a worker. Whether a column by one of the other
+# names is one depends on what it holds.
 _GOLD_NAMES = ("gold", "gold label", "truth", "true label", "ground truth")
-_LABEL_NAMES = ("label", "labels", "class", "category", "answer", "sentiment", "target", "decision")
+_LABEL_NAMES = ("label", "labels", "label text", "label name", "sentiment")
+_BROAD_NAMES = ("class", "category", "answer", "target", "decision")
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,17 @@ class Part:
     blocks: dict[str, Matrix] | None
 
     @classmethod
-    def of(cls, items: Any, matrix: Any = None, answers: Iterable[str] = ()) -> "Part":
+    def of(
+        cls,
+        items: Any,
+        matrix: Any = None,
+        answers: Iterable[str] = (),
+        ledger: Ledger | None = None,
+    ) -> "Part":
         """`items` is a table, a list of texts, or, beside a matrix, a list of ids.
 
-        `answers` has the `label_key` of each class.
+        `answers` has the `label_key` of each class. Items that join a `ledger` lose the columns
+        that its first ones lost, since a few rows cannot show what a column is.
         """
         table = _as_table(items, has_matrix=matrix is not None).reset_index(drop=True)
         if table.empty:
@@ -48,17 +58,32 @@ class Part:
         if table.columns.has_duplicates:
             name = table.columns[table.columns.duplicated()][0]
             raise InputError(f"The items have two columns named {name!r}. Rename or drop one.")
-        hidden = ["item", *answer_columns(table, answers)]
+        if ledger is None:
+            hidden = answer_columns(table, answers)
+        else:
+            kept = load_contents(ledger, 1).columns
+            suspects = named(table.columns, *_GOLD_NAMES, *_LABEL_NAMES, *_BROAD_NAMES)
+            hidden = [name for name in suspects if name not in kept]
+        contents = table.drop(columns=["item", *hidden])
+        for name, column in contents.items():
+            if matrix is None and holds_vectors(column):
+                raise InputError(
+                    f"The items' column {name!r} holds vectors. Drop it, and pass them as "
+                    f"features=numpy.stack(items[{name!r}])."
+                )
         blocks = None if matrix is None else own_blocks(matrix, len(table))
-        return cls(_ids(table["item"]), _storable(table.drop(columns=hidden)), blocks)
+        return cls(_ids(table["item"]), _storable(contents), blocks)
 
     def check_fits(self, ledger: Ledger, present: Roster) -> None:
         """New items have new ids, and the same columns or features as the first ones."""
         if not present:
             return
-        for row, item in enumerate(self.ids, start=1):
+        for item in self.ids:
             if present.find(item) is not None:
-                raise InputError(f"Row {row}: the campaign already has item {item!r}. Remove it.")
+                raise InputError(
+                    f"The campaign already has item {item!r}. Remove it; or, if these items are "
+                    "new and were numbered for want of ids, give them ids in a column named item."
+                )
         if self.blocks is None:
             wanted, given = sorted(load_contents(ledger, 1)), sorted(self.contents)
         else:
@@ -76,12 +101,21 @@ class Part:
 
 def answer_columns(items: pd.DataFrame, answers: Iterable[str]) -> list[str]:
     """The columns that give the answer away, and are left out of a campaign."""
-    keys = {"", *answers}
-    return named(items.columns, *_GOLD_NAMES) + [
-        name
-        for name in named(items.columns, *_LABEL_NAMES)
-        if keys.issuperset(map(label_key, items[name].dropna().astype(str).unique()))
-    ]
+    keys = set(answers)
+    suspects = named(items.columns, *_LABEL_NAMES, *_BROAD_NAMES)
+    return named(items.columns, *_GOLD_NAMES) + [n for n in suspects if _is_key(items[n], keys)]
+
+
+def _is_key(column: pd.Series, answers: set[str]) -> bool:
+    """Whether it mostly holds the classes, or could be they in other words or as numbers."""
+    uses: Counter[str] = Counter()
+    for value, count in column.dropna().astype(str).value_counts().items():
+        uses[label_key(value)] += count
+    del uses[""]
+    if 2 * sum(uses[answer] for answer in answers) >= uses.total():
+        return True
+    coded = named([str(column.name)], *_LABEL_NAMES) or pd.api.types.is_numeric_dtype(column)
+    return bool(coded) and len(uses) <= len(answers)
 
 
 def load_contents(ledger: Ledger, parts: int) -> pd.DataFrame:

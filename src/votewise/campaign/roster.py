@@ -1,7 +1,6 @@
 """The ids of items or workers, and the numbers that stand for them."""
 
 from typing import Any
-from unicodedata import normalize
 
 from votewise.campaign.checks import one_or_many
 from votewise.core.errors import InputError
@@ -42,23 +41,3 @@ class Roster:
     def numbers(self, names: Any) -> list[int]:
         """The numbers of several ids, or of a single one."""
         return list(map(self.number, one_or_many(names)))
-
-
-class ItemRoster(Roster):
-    """Reading a file trims an id and composes its accents, so an item answers to that form too."""
-
-    def __init__(self) -> None:
-        super().__init__("item")
-        self._tidied: dict[str, list[int]] = {}
-        self._indexed = 0
-
-    def find(self, name: Any) -> int | None:
-        if (number := self._numbers.get(id_key(name))) is not None:
-            return number
-        for number in range(self._indexed, len(self.ids)):
-            key = id_key(self.ids[number])
-            if (tidy := normalize("NFC", key.strip())) != key:
-                self._tidied.setdefault(tidy, []).append(number)
-        self._indexed = len(self.ids)
-        alike = self._tidied.get(id_key(name), [])
-        return alike[0] if len(alike) == 1 else None

@@ -8,7 +8,7 @@ from typing import Any
 from votewise.campaign.budget import exact
 from votewise.campaign.ledger import Entry
 from votewise.campaign.orders import ANYONE, Order, OrderBook
-from votewise.campaign.roster import ItemRoster, Roster
+from votewise.campaign.roster import Roster
 from votewise.campaign.spec import Spec
 from votewise.core.arrays import NO_LABEL
 from votewise.core.problem import Source
@@ -48,7 +48,7 @@ class State(OrderBook):
         self.last_evidence = 0
         """The number of the entry that last changed it."""
 
-        self.items = ItemRoster()
+        self.items = Roster("item")
         self.parts = 0
         self.newest_items = [0, 0]
         """Where the last part starts and stops."""

@@ -118,9 +118,7 @@ def take_knowledge(campaign: "Campaign", options: dict[str, Any]) -> list[str]:
 
 
 def mention_answer_columns(items: "pd.DataFrame", campaign: "Campaign") -> None:
-    from votewise.campaign.pool import answer_columns
-
-    for name in answer_columns(items, campaign.spec.answers):
+    for name in items.columns.difference(campaign.items().columns, sort=False):
         tell_user(
             f"Left out the items' {name} column, which gives answers away. To learn from them, "
             "pass the file as --known."

@@ -5,7 +5,7 @@ import click
 
 from votewise.cli import _project
 from votewise.cli._campaign import FILE, campaign_name, remember, tell_user
-from votewise.cli._reading import reading_summary
+from votewise.cli._reading import class_names, reading_summary
 from votewise.cli._settings import campaign_settings
 from votewise.core.errors import InputError
 from votewise.core.wording import amount, counted
@@ -45,7 +45,7 @@ def command(campaign: str, settings: dict[str, Any], **options: Any) -> None:
     remember(campaign)
     check_vacant(campaign)
     items = _project.read_item_file(options["items"], options)
-    classes = [name.strip() for name in options["classes"].split(",")]
+    classes = class_names(options["classes"])
     budget = int(options["budget"]) if options["budget"].is_integer() else options["budget"]
     # It is put together in memory, so that a fault in any of the files leaves nothing behind.
     draft = Campaign(items, classes, budget, **settings, **_settings(options))

@@ -38,6 +38,7 @@ def command(
     """
     from votewise.api.vote_files import VoteFiles
     from votewise.campaign.receipt import RefusedVotesError
+    from votewise.tables.names import listing
 
     votes = VoteFiles(files, **reading)
     tell_user(reading_summary(votes.loaded))
@@ -45,6 +46,10 @@ def command(
         tell_user(
             f"{' and '.join(map(repr, names))} count as different workers. If they are one person, "
             "undo the import, and spell the name in one way."
+        )
+    if added := votes.passed_over(campaign):
+        tell_user(
+            f"Columns not read: {listing(added)}. If they hold votes, name them with --label."
         )
     try:
         receipt = votes.tell(campaign, **options)
