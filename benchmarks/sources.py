@@ -121,14 +121,12 @@ def main() -> None:
     for name in given.mixes.split(","):
         table = pd.DataFrame([row for pool in pools for row in compare(runs, pool, MIXES[name])])
         print(f"\n{name}\n{table.round(2).to_string(index=False)}")
-        by_budget = table.groupby("budget", sort=False)["saving"].agg(geometric_mean)
-        print(
-            ", ".join(f"{size} {value:.2f}" for size, value in by_budget.items()),
-            f"; all {geometric_mean(table['saving']):.2f}; with each capped at {CAPPED_SAVING}, "
-            f"{geometric_mean(table['saving'].clip(upper=CAPPED_SAVING)):.2f}",
-            sep="",
-            flush=True,
-        )
+        means = dict.fromkeys(["rival_error", "at_half", "at_full"], "mean")
+        by_budget = table.groupby("budget", sort=False).agg(means | {"saving": geometric_mean})
+        print(by_budget.round(2).to_string())
+        capped = geometric_mean(table["saving"].clip(upper=CAPPED_SAVING))
+        print(f"Saving: {geometric_mean(table['saving']):.2f}", end="; ")
+        print(f"with each capped at {CAPPED_SAVING}: {capped:.2f}", flush=True)
 
 
 if __name__ == "__main__":

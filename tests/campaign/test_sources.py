@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.pools import blob_campaign
 
-from votewise import RefusedVotesError, Source, VotewiseError
+from votewise import Campaign, RefusedVotesError, Source, VotewiseError
 from votewise.campaign.offers import set_unavailable
 from votewise.core.strategy import Picks, traits
 
@@ -117,10 +117,19 @@ def test_a_source_that_is_no_cheaper_is_still_tried():
 
 def test_money_is_kept_for_priced_people_who_are_asked_elsewhere():
     campaign, _ = blob_campaign(budget=3, sources=[CROWD, EXPERT])
-    batch = campaign.ask(3, sources=["expert"])
+    assert campaign.release(campaign.ask(3, sources=["expert"])) == 3
+    batch = campaign.ask(3, sources=["expert"], sharing=True)
     assert not batch and batch.reason == "The rest of the budget is better spent on: crowd."
     with campaign.journal.writing():
         set_unavailable(campaign.journal, "crowd", range(60), unavailable=True)
-    assert len(campaign.ask(3, sources=["expert"])) == 3
+    assert len(campaign.ask(3, sources=["expert"], sharing=True)) == 3
     campaign, _ = blob_campaign(budget=6, sources=[Source("crowd"), Source("model", 2, "model")])
-    assert len(campaign.ask(5, sources=["model"])) == 3
+    assert len(campaign.ask(5, sources=["model"], sharing=True)) == 3
+
+
+def test_a_receipt_names_conflicting_rows_and_ids_that_lost_their_zeros():
+    campaign = Campaign({"item": ["013"], "text": ["fun"]}, ["no", "yes"], 5, strategy="random")
+    rows = [("013", "ann", "no"), ("013", "ann", "yes"), (13, "bob", "no")]
+    said = str(campaign.tell(rows, skip_refused=True))
+    assert "row 2: worker 'ann' now says 'yes' on item '013'" in said
+    assert "row 3: the campaign has no item 13; if it is '013', a spreadsheet" in said

@@ -61,10 +61,13 @@ class Engine(Amendments, Auditing):
         n: int,
         sources: Iterable[str] | str | None = None,
         workers: Iterable[Any] | None = None,
+        *,
+        sharing: bool = False,
     ) -> Batch:
         """Up to `n` requests. Their price is set aside until they are answered or released.
 
-        They go only to these `sources`, and are only those that these `workers` can answer.
+        They go only to these `sources`, and are only those that these `workers` can answer. With
+        `sharing`, `auto` leaves the money that the campaign's other people would spend better.
         """
         wanted = whole_number("The number of requests", n, 0)
         team = None if workers is None else list({*map(id_key, one_or_many(workers))})
@@ -75,7 +78,7 @@ class Engine(Amendments, Auditing):
             allowed = None if names is None else list(map(state.spec.source_number, names))
             view = for_team(self._view_of(state), state, team)
             seen, spec, memory = state.length, state.spec, state.memory
-            planned = plan(view, state, wanted, allowed)
+            planned = plan(view, state, wanted, allowed, sharing)
             with self.journal.writing() as state:
                 if state.length != seen:
                     alike = state.spec is spec and len(state.items) == view.problem.n_items
@@ -83,7 +86,7 @@ class Engine(Amendments, Auditing):
                     now = for_team(now, state, team)
                     alike = alike and state.memory == memory
                     if not (alike and still_fits(planned.rows, view, now, state)):
-                        planned = plan(now, state, wanted, allowed)
+                        planned = plan(now, state, wanted, allowed, sharing)
                 numbers = range(state.requests_made, state.requests_made + len(planned.rows))
                 self._write_plan(planned, state.spec.expiry)
             return Batch(describe(state, filter(state.orders.__contains__, numbers)), planned.stop)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -32,6 +33,7 @@ def screen(
     receipt = Receipt()
     new: dict[tuple[int, str], tuple[Any, int, int]] = {}
     sources = _Sources(state, source, listed or {})
+    padded = _Padded(state)
     rows = zip(*(_cells(votes[column]) for column in votes), strict=True)
     for position, (item_id, worker_id, answer) in enumerate(rows):
         if answer is None:
@@ -40,7 +42,7 @@ def screen(
         item = None if item_id is None else state.items.find(item_id)
         label = state.spec.answers.get(label_key(answer))
         if item is None or worker_id is None or label is None:
-            reason = _fault(state, item_id, worker_id, answer)
+            reason = _fault(state, padded, item_id, worker_id, answer)
             receipt.refused.append(Refusal(locate(position), reason))
             continue
 
@@ -50,7 +52,8 @@ def screen(
             earlier = new[item, key][1]
         if earlier is not None:
             receipt.repeated += 1
-            receipt.conflicting += earlier != label
+            if earlier != label:
+                receipt.note_conflict(locate, position, item_id, worker_id, answer)
             continue
         own = sources.of(key, worker, item)
         if fault := sources.fault(key, worker, own):
@@ -126,11 +129,28 @@ class _Sources:
         return next(chain(named, *by_kind), 0)
 
 
-def _fault(state: State, item: Any, worker: Any, answer: Any) -> str:
+class _Padded:
+    """The ids with leading zeros, which spreadsheets drop. Found once, when first needed."""
+
+    def __init__(self, state: State) -> None:
+        self._items = state.items
+
+    @cached_property
+    def _by_number(self) -> dict[str, str]:
+        keys = map(id_key, self._items.ids)
+        return {key.lstrip("0") or "0": key for key in keys if key[:1] == "0" and key.isdecimal()}
+
+    def hint(self, item: Any) -> str:
+        if (whole := self._by_number.get(id_key(item))) is None:
+            return ""
+        return f"; if it is {whole!r}, a spreadsheet dropped the zeros: keep the column as text"
+
+
+def _fault(state: State, padded: _Padded, item: Any, worker: Any, answer: Any) -> str:
     if item is None:
         return "the item is blank"
     if state.items.find(item) is None:
-        return f"the campaign has no item {item!r}"
+        return f"the campaign has no item {item!r}{padded.hint(item)}"
     if worker is None:
         return "the worker is blank; say who gave this vote"
     choices = ", ".join(map(str, [*state.spec.classes, state.spec.unsure]))

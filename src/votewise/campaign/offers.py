@@ -33,7 +33,7 @@ def unavailable(state: State) -> defaultdict[str, set[int]]:
     return closed
 
 
-def with_offers(view: View, state: State, allowed: list[int]) -> View:
+def with_offers(view: View, state: State, allowed: list[int], sharing: bool) -> View:
     """The view with `offered` set, and with no more `room` than those offers can fill.
 
     Where the only source is people, `room` says it all.
@@ -55,7 +55,7 @@ def with_offers(view: View, state: State, allowed: list[int]) -> View:
     offered &= is_allowed
     has_people = offered[:, ~is_model].any(axis=1)
     room = np.where(has_people, view.room, np.minimum(view.room, offered.sum(axis=1)))
-    return replace(view, offered=offered, elsewhere=elsewhere, room=room)
+    return replace(view, offered=offered, elsewhere=elsewhere & sharing, room=room)
 
 
 def cheapest_sources(view: View, items: Ints, workers: Ints) -> tuple[Ints, Ints]:

@@ -28,7 +28,9 @@ class Plan:
     stop: Stop | None = None
 
 
-def plan(view: View, state: State, wanted: int, sources: list[int] | None = None) -> Plan:
+def plan(
+    view: View, state: State, wanted: int, sources: list[int] | None = None, sharing: bool = False
+) -> Plan:
     """Up to `wanted` requests that fit the budget and each item's limit, to any of `sources`."""
     named = range(len(state.prices)) if sources is None else sources
     allowed = [source for source in named if state.prices[source] <= state.budget.available]
@@ -37,7 +39,7 @@ def plan(view: View, state: State, wanted: int, sources: list[int] | None = None
     if not allowed:
         return Plan(stop=_out_of_budget(state))
     size = min(wanted, int(state.budget.available // min(state.prices[s] for s in allowed)))
-    view = with_offers(view, state, allowed)
+    view = with_offers(view, state, allowed, sharing)
     if not view.room.any():
         if len(allowed) < len(named):
             return Plan(stop=_out_of_budget(state))

@@ -1,7 +1,8 @@
 """What `tell` returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from votewise.core.errors import InputError
 
@@ -32,6 +33,16 @@ class Receipt:
     blank: int = 0
     refused: list[Refusal] = field(default_factory=list)
     number: int | None = None
+    conflicts: list[str] = field(default_factory=list)
+    """The first few of the `conflicting` rows."""
+
+    def note_conflict(
+        self, locate: Callable[[int], str], position: int, item: Any, worker: Any, answer: Any
+    ) -> None:
+        self.conflicting += 1
+        if len(self.conflicts) < _REFUSALS_SHOWN:
+            said = f"worker {worker!r} now says {answer!r} on item {item!r}"
+            self.conflicts.append(f"{locate(position)}: {said}")
 
     def __str__(self) -> str:
         among_accepted = _aside({"can't tell": self.unsure, "not requested": self.unrequested})
@@ -40,7 +51,7 @@ class Receipt:
             f"{self.accepted} accepted{among_accepted}, {self.repeated} repeated{among_repeated}, "
             f"{self.blank} blank, {len(self.refused)} refused"
         )
-        return "\n".join([counts, *self.refusal_lines()])
+        return "\n".join([counts, *(f"  {row}" for row in self.conflicts), *self.refusal_lines()])
 
     def refusal_lines(self) -> list[str]:
         lines = [f"  {refusal}" for refusal in self.refused[:_REFUSALS_SHOWN]]

@@ -107,7 +107,7 @@ class View:
     It is None where the only source is people.
     """
     elsewhere: Bools | None = None
-    """Likewise for priced people who are left out of this batch, but can be asked in another."""
+    """Likewise for priced people who are left out of this batch, if money is kept for them."""
 
     @property
     def candidates(self) -> Ints:

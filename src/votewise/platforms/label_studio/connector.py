@@ -110,7 +110,7 @@ class TeamConnector:
             # What one person has seen must not block the queue, nor pile up without end.
             if least_work > size // 2 or len(items) >= size * team:
                 return None
-            batch = self._campaign.ask(size - least_work, sources=[self._source])
+            batch = self._campaign.ask(size - least_work, sources=[self._source], sharing=True)
             if not batch:
                 return batch.reason
 

@@ -115,7 +115,7 @@ class ModelConnector:
             return Step(reason=_OUT_OF_FUNDS)
         if not self._queue:
             size = self._settings.batch or round_size(self._campaign, source)
-            batch = self._campaign.ask(size, sources=[source])
+            batch = self._campaign.ask(size, sources=[source], sharing=True)
             if not batch:
                 return Step(reason=self._unfinished() or batch.reason)
             self._queue = self._calls(batch)
