@@ -12,6 +12,8 @@ _OPENING = 30
 WAITING_DISCOUNT = 0.3
 """A vote bought before the item's last one is in may turn out not to have been needed."""
 MOST_AT_ONCE = 8
+_FIRST_VOTE_BONUS = 1.2
+"""A first vote also gives the classifier a new example."""
 _MOST_DOUBT = 0.8
 """Even a classifier that may be a fluke decides between items that are otherwise alike."""
 _REPEATS_TO_JUDGE_A_CROWD = 500
@@ -24,17 +26,24 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
     belief, confusion = joint.consensus[items], joint.confusion[source]
     worth = vote_value(belief, confusion, joint.slip @ cost)
     if (doubt := _MOST_DOUBT * joint.fluke) > 0.01:
-        from_votes = belief / joint.prior[items] * joint.prior.mean(axis=0)
+        from_votes = belief / joint.prior[items] * _voted_shares(view)
         from_votes /= from_votes.sum(axis=1, keepdims=True)
         worth += doubt * (vote_value(from_votes, confusion, joint.slip @ cost) - worth)
     # At a high cost, only a very good crowd can beat calling every item the costly class.
     # Whether this is one shows only after it has been asked about the same items a few times.
     if len(view.votes) - np.count_nonzero(votes) < _REPEATS_TO_JUDGE_A_CROWD:
         worth = np.maximum(worth, _BENEFIT_OF_THE_DOUBT * vote_value(belief, confusion, cost))
-    worth *= discount(view, items)
+    worth *= discount(view, items) * np.where(votes[items], 1, _FIRST_VOTE_BONUS)
     if np.count_nonzero(view.votes.per_item) < min(_OPENING, view.problem.n_items / 10):
         worth[view.asked[items] == 0] = worth.max() + 2 * floor
     return worth
+
+
+def _voted_shares(view: View) -> Floats:
+    """Without features, the model's own shares can drift far, and then it stops visiting items."""
+    votes = view.votes
+    counts = 1 + np.bincount(votes.label, 1 / votes.per_item[votes.item], votes.n_classes)
+    return counts / counts.sum()
 
 
 def discount(view: View, items: Ints) -> Floats:

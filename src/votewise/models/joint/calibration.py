@@ -11,7 +11,7 @@ _LUCKY_GAIN = 5.0
 """In log-likelihood. Asking about doubtful items keeps an early accident from being found out."""
 _FAIR_TRIAL = 180
 """With fewer items than this, even a good classifier has had little chance to prove itself."""
-_BIAS_SCALE = 0.5
+_BIAS_SCALE = 1.2
 """Of a Cauchy prior: classes are often about equally common, and sometimes very far from it."""
 
 

@@ -20,7 +20,7 @@ _MOST_FAVOURITES = 10
 _ATTENTIVE_ERROR = 0.06
 # How much evidence the two priors are worth.
 _PRIOR_WORKERS = 10
-_PRIOR_VOTES = 4
+_PRIOR_VOTES = 7
 _EARLY_PRIOR_VOTES = 25
 _EARLY = 200
 """So few votes cannot tell a rare class from one that workers miss; the first is presumed."""

@@ -22,7 +22,7 @@ _SWEEPS = 18
 _MANY_VOTES = 20_000
 """From so many votes on, a pass takes a third of the sweeps."""
 _MOMENTUM = 0.9
-_RIDGE = 1.0
+_RIDGE = 1.1
 _LOGITS_PER_SCORE = 2.7
 _IMPOSSIBLE = -100.0
 
