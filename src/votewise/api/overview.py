@@ -7,7 +7,7 @@ from typing import Any, Self
 from votewise.campaign.audit.audit import Audit
 from votewise.campaign.engine import Engine
 from votewise.campaign.spec import Spec
-from votewise.campaign.status import Status
+from votewise.campaign.status import FEW_VOTES, Status
 from votewise.core.risk import zero_one_cost
 from votewise.core.wording import amount, counted, percent
 
@@ -97,6 +97,10 @@ class Overview:
 
     def advice(self) -> str:
         status = self.status
+        if status.stop is None and status.votes < FEW_VOTES:
+            return (
+                f"Needed: under {FEW_VOTES} votes, the expected error is little more than a guess."
+            )
         if status.stop in ("target", "strategy") or status.votes_per_mistake is None:
             reason = None if status.stop == "budget" else status.reason
             return f"Not worth buying. {reason or 'They are not expected to help.'}"
@@ -120,7 +124,7 @@ class Overview:
             return self._command("tell", "FILE")
         if audit and audit.waiting and not audit.outdated:
             return self._command("audit", "FILE")
-        if status.pending or (status.stop is None and (status.worth_more or not status.votes)):
+        if status.pending or (status.stop is None and status.worth_more):
             if self.served:
                 return self._command("serve")
             only_models = all(source.kind == "model" for source in self.spec.sources)

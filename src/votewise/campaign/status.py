@@ -15,6 +15,8 @@ from votewise.core.view import View
 _FORECAST_SHARES = (0.1, 0.25, 0.5, 1.0)
 WORTHWHILE_VOTES = 50
 """More votes are called worth buying while this many prevent one of the cheapest mistakes."""
+FEW_VOTES = 20
+"""With fewer than this, the forecast rests on the priors, and is no reason to stop."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ def status_of(view: View, state: State) -> Status:
     per_mistake = float(more[0] / prevented) if prevented > 1e-6 else None
     stop = plan(view, state, 1).stop
     settled = stop is not None and stop.cause in ("target", "strategy")
+    pays = per_mistake is not None and per_mistake <= WORTHWHILE_VOTES
     flagged = np.flatnonzero(flagged_workers(view, state))
     return Status(
         items=len(state.items),
@@ -71,5 +74,5 @@ def status_of(view: View, state: State) -> Status:
         stop=stop.cause if stop else None,
         reason=stop.reason if stop else None,
         votes_per_mistake=per_mistake,
-        worth_more=not settled and per_mistake is not None and per_mistake <= WORTHWHILE_VOTES,
+        worth_more=not settled and (pays or (stop is None and len(view.votes) < FEW_VOTES)),
     )

@@ -17,9 +17,11 @@ _T = TypeVar("_T")
 
 
 class Model(Protocol):
-    """A fitted classifier. `estimator` is scikit-learn's, or None short of two labelled classes."""
+    """A fitted classifier."""
 
-    estimator: Any
+    @property
+    def estimator(self) -> Any:
+        """Scikit-learn's, or None short of two labelled classes."""
 
     def predict_proba(self, features: Matrix) -> Beliefs:
         """One column for every declared class, seen or not."""

@@ -1,5 +1,6 @@
 """Repeats of one simulation, and their summary."""
 
+import sys
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -80,7 +81,12 @@ def simulate(
     seeds = range(seed, seed + whole_number("repeats", repeats, 1))
     scores = []
     label = f"{settings.get('strategy') or 'auto'} on {dataset.name}"
-    with tqdm(desc=label, total=rounds * repeats, unit="round", disable=not progress) as bar:
+    # A log keeps every redrawn bar, so it gets few.
+    pause = 0.1 if sys.stderr.isatty() else 10
+    total = rounds * repeats
+    with tqdm(
+        desc=label, total=total, unit="round", disable=not progress, mininterval=pause
+    ) as bar:
         for each in seeds:
             last = run(
                 dataset,
