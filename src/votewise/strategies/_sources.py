@@ -19,7 +19,7 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
     problem = view.problem
     items = np.flatnonzero(view.room > 0)
     elsewhere = np.zeros_like(offered) if view.elsewhere is None else view.elsewhere
-    offered, absent = offered[items], elsewhere.any(axis=0)
+    offered, absent = offered[items], elsewhere.sum(axis=0) > 0
     worth = worth_by_source(view, items, offered | elsewhere[items], floor)
 
     rate, planned = _plan(worth, problem.prices, view.available)
