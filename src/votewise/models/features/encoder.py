@@ -38,8 +38,7 @@ class Encoder:
         One text at a time: on a CPU, padding costs more than batching saves.
         """
         tokenizer, session = self._loaded
-        limit = self._tokenizers.Truncation(_MOST_TOKENS)
-        ids = np.array([tokenizer.encode(text, padding=None, truncation=limit).ids], np.int64)
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         tokens = session.run(None, {put.name: feed[put.name] for put in session.get_inputs()})[0]
         vector = _pooled(tokens.reshape(-1, tokens.shape[-1]))
@@ -51,14 +50,15 @@ class Encoder:
         # Spinning threads starve each other on a busy machine.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            return (
-                self._tokenizers.Tokenizer.from_file(str(self._vocabulary)).compile(),
-                self._runtime.InferenceSession(self._weights, options, ["CPUExecutionProvider"]),
-            )
+            tokenizer = self._tokenizers.Tokenizer.from_file(str(self._vocabulary))
+            model = self._runtime.InferenceSession(self._weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has an error class of its own to catch.
             raise InputError(
                 f"The model in {self._vocabulary.parent} does not load: {error} {_WITHOUT}"
             ) from error
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MOST_TOKENS)
+        return tokenizer, model
 
 
 def _pooled(tokens: Floats) -> Floats:
