@@ -91,7 +91,7 @@ def test_it_stops_by_itself_once_a_perfect_crowd_has_settled_everything(cost):
     while batch := campaign.ask(50):
         campaign.tell(right_answers(batch, truth))
     assert (batch.stop, batch.reason) == ("strategy", "More votes would buy next to nothing.")
-    assert campaign.status().votes < 500
+    assert campaign.status().votes < (300 if cost is None else 700)
     assert campaign.decide()["label"].tolist() == list(truth.values())
 
 
@@ -115,7 +115,7 @@ def test_a_hundred_classes_work():
 )
 def test_it_keeps_up_with_one_vote_each_in_hard_cases(share, distance, crowd):
     dataset = made_up(share, distance)
-    own, simple = (final(dataset, crowd=crowd, strategy=name) for name in ("auto", "one-each"))
+    own, simple = (final(dataset, 6, crowd=crowd, strategy=name) for name in ("auto", "one-each"))
     assert own["loss"] < simple["loss"] + 0.01
     assert own["f1"] > 0.9 * simple["f1"]
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from votewise.core.arrays import Floats, Ints
 from votewise.core.joint import Joint
+from votewise.core.risk import decide
 from votewise.core.view import View
 from votewise.strategies._value import vote_value
 
@@ -33,6 +34,8 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
     # Whether this is one shows only after it has been asked about the same items a few times.
     if len(view.votes) - np.count_nonzero(votes) < _REPEATS_TO_JUDGE_A_CROWD:
         worth = np.maximum(worth, _BENEFIT_OF_THE_DOUBT * vote_value(belief, confusion, cost))
+        overruled = decide(joint.belief[items], cost) != decide(belief, cost)
+        worth[overruled] = np.maximum(worth[overruled], 2 * floor)
     worth *= discount(view, items) * np.where(votes[items], 1, _FIRST_VOTE_BONUS)
     if np.count_nonzero(view.votes.per_item) < min(_OPENING, view.problem.n_items / 10):
         worth[view.asked[items] == 0] = worth.max() + 2 * floor

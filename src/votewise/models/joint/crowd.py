@@ -6,6 +6,8 @@ Each pair of attention and guess is a *kind*. Belief propagation (Liu, Peng and 
 a distribution over the kinds for each worker, and no vote ever vouches for itself.
 """
 
+from typing import Any
+
 import numpy as np
 
 from votewise.core.arrays import Floats
@@ -46,11 +48,11 @@ class Crowd:
         self._kinds_prior = normalised(self._kinds_prior * odds)
         error = fallibility * _ATTENTIVE_ERROR
         self._shared_prior = (1 - error) * np.eye(k) + error / k
-        self._precision = np.float32 if len(votes) > _SINGLE_PRECISION_FROM else np.float64
-        self._guessed = self._guesses.astype(self._precision).take(self.label, axis=1)
+        self._precision: Any = np.float32 if len(votes) > _SINGLE_PRECISION_FROM else np.float64
+        self._guessed: Floats = self._guesses.astype(self._precision).take(self.label, axis=1)
         self._carry_shared, self._carry_population = Momentum(), Momentum()
 
-        self.shared = self._shared_prior
+        self.shared: Floats = self._shared_prior
         self.population = self._kinds_prior
         """How common each kind is."""
         self.kinds = np.tile(self.population[:, None], len(self.workers))

@@ -43,14 +43,16 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     consensus[:, items[declared]] = np.eye(k)[:, known[declared]]
 
     shares = consensus.mean(axis=1)
-    confusion = np.array([next_confusion(crowd) for crowd in crowds])
+    confusion = np.array([next_confusion(crowd, fluke) for crowd in crowds])
     slip = shared_slip(confusion, shares, foreseen, shares[view.known[checked]])
     belief = slip.T @ consensus
     belief[:, items[declared]] = consensus[:, items[declared]]
     return Joint(
         prior=prior.T @ slip,
         belief=np.ascontiguousarray(belief.T),
-        workers=worker_quality(crowds, view.worker_source, consensus[:, items], shares, slip),
+        workers=worker_quality(
+            crowds, view.worker_source, consensus[:, items], shares, slip, fluke
+        ),
         consensus=consensus.T,
         slip=slip,
         confusion=confusion,
@@ -64,15 +66,15 @@ def _learn(
     """Fit the crowds in place. Returns the classifier's belief (k, n), and `Joint.fluke`."""
     items, k = view.labelled, view.problem.n_classes
     calibration = Calibration(k, view.known[items] != NO_LABEL)
-    scores = np.zeros((k, view.problem.n_items))
+    scores: Floats = np.zeros((k, view.problem.n_items))
     logits, evidence = np.zeros_like(certain), certain + _evidence(crowds)
     sweeps = _SWEEPS if len(view.votes) < _MANY_VOTES else _SWEEPS // 3
     for _ in range(_PASSES if len(items) else 0):
         shares = normalised(softmax(logits + evidence).sum(axis=1) + 1)
         scores = scorer(view, items, evidence, shares)
         own_scores = scores.take(items, axis=1)
-        for momentum in (0, 0):
-            calibration.update(own_scores, evidence, momentum)
+        for _ in range(2):
+            calibration.update(own_scores, evidence, 0)
         for momentum in (0, *[_MOMENTUM] * (sweeps - 2), 0):
             calibration.update(own_scores, evidence, momentum)
             logits = calibration.logits(own_scores)

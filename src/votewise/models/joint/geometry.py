@@ -1,6 +1,7 @@
 """Blocks of features as one measure of likeness: a kernel, or for a large pool a few columns."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
@@ -25,9 +26,8 @@ def geometry(blocks: Mapping[str, Matrix]) -> dict[str, Floats]:
     """
     first, *others = blocks.values()
     if first.shape[0] <= LARGE_POOL:
-        kernel = _unit(
-            sum(_WEIGHTS.get(name, 1) * _kernel(block) for name, block in blocks.items())
-        )
+        parts = (_WEIGHTS.get(name, 1) * _kernel(block) for name, block in blocks.items())
+        kernel = _unit(reduce(np.add, parts))
         # The square favours the directions in which the pool varies most, voted on or not.
         return {"kernel": (1 - _SQUARE_SHARE) * kernel + _SQUARE_SHARE * _unit(kernel @ kernel.T)}
     # Embeddings of a million items take gigabytes, so they are used where they lie.

@@ -20,20 +20,21 @@ def flagged(crowd: Crowd) -> Bools:
     return (crowd.attention < _INATTENTIVE) @ crowd.kinds > _SURE_ENOUGH
 
 
-def avoided(crowd: Crowd) -> Bools:
+def avoided(crowd: Crowd, fluke: float) -> Bools:
     """Who is expected to do worse than a newcomer. Somebody is always left.
 
-    The fewer the workers, the more each is missed, and the wider the gap must be.
+    The fewer the workers, the more each is missed, and the wider the gap must be. It is wider
+    still without a proven classifier, since there is then little to check lone votes against.
     """
-    margin = _LEAST_MARGIN + _MARGIN_FOR_FEW / max(len(crowd.workers), 1)
+    margin = _LEAST_MARGIN + _MARGIN_FOR_FEW * (1 + 3 * fluke) / max(len(crowd.workers), 1)
     worse = crowd.attention @ crowd.kinds < crowd.attention @ crowd.population - margin
     unwanted = worse | flagged(crowd)
     return unwanted & ~unwanted.all()
 
 
-def next_confusion(crowd: Crowd) -> Floats:
+def next_confusion(crowd: Crowd, fluke: float) -> Floats:
     """The confusion matrix of the next vote."""
-    return crowd.confusion(_next_kinds(crowd, crowd.counts * ~avoided(crowd)))
+    return crowd.confusion(_next_kinds(crowd, crowd.counts * ~avoided(crowd, fluke)))
 
 
 def _next_kinds(crowd: Crowd, activity: Ints) -> Floats:
@@ -43,7 +44,12 @@ def _next_kinds(crowd: Crowd, activity: Ints) -> Floats:
 
 
 def worker_quality(
-    crowds: list[Crowd], worker_source: Ints, consensus: Floats, shares: Floats, slip: Floats
+    crowds: list[Crowd],
+    worker_source: Ints,
+    consensus: Floats,
+    shares: Floats,
+    slip: Floats,
+    fluke: float,
 ) -> WorkerQuality:
     """Agreement with the `consensus` (k, m). The low end allows for the consensus being wrong."""
     mean, variance = np.zeros((2, len(worker_source)))
@@ -58,7 +64,7 @@ def worker_quality(
         weight = crowd.counts + _PRIOR_VOTES
         mean[crowd.workers] = accuracy = (right + _PRIOR_VOTES * expected) / weight
         variance[crowd.workers] = doubt + accuracy * (1 - accuracy) / (weight + _PRIOR_VOTES)
-        is_flagged[crowd.workers], is_avoided[crowd.workers] = flagged(crowd), avoided(crowd)
+        is_flagged[crowd.workers], is_avoided[crowd.workers] = flagged(crowd), avoided(crowd, fluke)
     size = np.maximum(mean * (1 - mean) / variance - 1, 2)
     low, high = (betaincinv(mean * size, (1 - mean) * size, tail) for tail in (0.025, 0.975))
     return WorkerQuality(mean, low * (shares @ slip.diagonal()), high, is_flagged, is_avoided)
