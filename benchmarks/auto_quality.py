@@ -58,7 +58,7 @@ def saving_of(errors, rival):
 
 def saving(options):
     for dataset, rivals, seeds in pools(options):
-        scores = curve(dataset, seeds, features=options.features)
+        scores = curve(dataset, seeds, features=options.features, seed=options.seed)
         last = scores.iloc[-1]
         yield {
             "pool": dataset.name,
@@ -167,5 +167,6 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("--features", default="auto")
     parser.add_argument("--times", type=float, default=1, help="a multiple of the usual seeds")
+    parser.add_argument("--seed", type=int, default=0, help="the first seed of `saving`")
     arguments = parser.parse_args()
     report(parts[arguments.part](arguments))

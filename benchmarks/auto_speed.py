@@ -10,6 +10,7 @@ is cleanlab's ActiveLab over five-fold logistic regression. A run is 20 rounds o
 import argparse
 import resource
 import time
+from contextlib import redirect_stdout
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,9 @@ def activelab_round(features, votes):
         others = model.fit(voted, labels).predict_proba(np.delete(features, grid.index, axis=0))
         np.argsort(np.concatenate(get_active_learning_scores(grid, held_out, others)))[:1000]
 
-    return seconds(work)
+    # It prints the name of every worker who overlaps with nobody.
+    with redirect_stdout(None):
+        return seconds(work)
 
 
 def one_round(n_items, with_peer):

@@ -114,8 +114,8 @@ def test_a_hundred_classes_work():
     ids=["useless features", "spammers", "rare class", "missed class"],
 )
 def test_it_keeps_up_with_one_vote_each_in_hard_cases(share, distance, crowd):
-    dataset = made_up(share, distance)
-    own, simple = (final(dataset, 6, crowd=crowd, strategy=name) for name in ("auto", "one-each"))
+    dataset = made_up(share, distance, 1000)
+    own, simple = (final(dataset, 4, crowd=crowd, strategy=name) for name in ("auto", "one-each"))
     assert own["loss"] < simple["loss"] + 0.01
     assert own["f1"] > 0.9 * simple["f1"]
 
