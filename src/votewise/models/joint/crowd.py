@@ -48,7 +48,9 @@ class Crowd:
         self._kinds_prior = normalised(self._kinds_prior * odds)
         error = fallibility * _ATTENTIVE_ERROR
         self._shared_prior = (1 - error) * np.eye(k) + error / k
-        self._precision: Any = np.float32 if len(votes) > _SINGLE_PRECISION_FROM else np.float64
+        self._precision: type[np.floating[Any]] = (
+            np.float32 if len(votes) > _SINGLE_PRECISION_FROM else np.float64
+        )
         self._guessed: Floats = self._guesses.astype(self._precision).take(self.label, axis=1)
         self._carry_shared, self._carry_population = Momentum(), Momentum()
 
