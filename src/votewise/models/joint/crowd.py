@@ -6,8 +6,6 @@ Each pair of attention and guess is a *kind*. Belief propagation (Liu, Peng and 
 a distribution over the kinds for each worker, and no vote ever vouches for itself.
 """
 
-from typing import Any
-
 import numpy as np
 
 from votewise.core.arrays import Floats
@@ -48,10 +46,9 @@ class Crowd:
         self._kinds_prior = normalised(self._kinds_prior * odds)
         error = fallibility * _ATTENTIVE_ERROR
         self._shared_prior = (1 - error) * np.eye(k) + error / k
-        self._precision: type[np.floating[Any]] = (
-            np.float32 if len(votes) > _SINGLE_PRECISION_FROM else np.float64
-        )
-        self._guessed: Floats = self._guesses.astype(self._precision).take(self.label, axis=1)
+        self._precision = np.dtype("f4" if len(votes) > _SINGLE_PRECISION_FROM else "f8")
+        guesses: Floats = np.asarray(self._guesses, self._precision)
+        self._guessed = guesses.take(self.label, axis=1)
         self._carry_shared, self._carry_population = Momentum(), Momentum()
 
         self.shared: Floats = self._shared_prior
