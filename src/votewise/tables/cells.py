@@ -12,11 +12,15 @@ from votewise.core.spelling import id_key
 _ROUNDED = r"\d[.,]\d+[Ee]\+\d\d"
 
 
+def cell_text(cell: object) -> str:
+    return cell if isinstance(cell, str) else id_key(cell)
+
+
 def as_text(column: pd.Series) -> pd.Series:
     """Each cell as text; a whole number has no decimal point."""
     if column.dtype == "str":
         return column
-    return column.astype(object).map(id_key, na_action="ignore").astype("str")
+    return column.astype(object).map(cell_text, na_action="ignore").astype("str")
 
 
 def as_ids(column: pd.Series) -> pd.Categorical:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from votewise.core.errors import InputError
-from votewise.core.spelling import id_key
+from votewise.tables.cells import cell_text
 from votewise.tables.header import HEAD_ROWS, find_header, under_header
 from votewise.tables.names import listing, named, only
 from votewise.tables.source import check_size
@@ -89,4 +89,4 @@ def _table(cells: list[list[Any]], header: bool) -> pd.DataFrame:
 
 
 def _text(cell: Any) -> str:
-    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else id_key(cell)
+    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else cell_text(cell)
