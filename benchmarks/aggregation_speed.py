@@ -5,7 +5,7 @@
 
 Both sides run the same fixed number of iterations, with early stopping off. Crowd-kit's GLAD and
 MACE are held to less than their defaults, which would take hours: GLAD to one iteration with one
-step of its optimiser in place of 25, and MACE to one start in place of ten. Ratios are of CPU time.
+step of its optimiser in place of 25, and MACE to one start in place of ten.
 """
 
 import argparse
@@ -56,13 +56,13 @@ def peer(method):
     }[method]
 
 
-def cpu_seconds(call, *args, **options):
+def best_seconds(call, *args, **options):
     """The best of up to five calls, or of as many as fit in two seconds; and the result."""
     times = []
     while len(times) < 5 and sum(times) < 2:
-        start = time.process_time()
+        start = time.perf_counter()
         result = call(*args, **options)
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     return min(times), result
 
 
@@ -73,10 +73,12 @@ def beside_peers(methods, sizes):
             for k in (2, 5):
                 votes, n_iter = crowd(size, k), ITERATIONS[method]
                 votewise.aggregate(votes, method, max_iter=1)  # Loads the compiled code.
-                ours, table = cpu_seconds(votewise.aggregate, votes, method, max_iter=n_iter, tol=0)
+                ours, table = best_seconds(
+                    votewise.aggregate, votes, method, max_iter=n_iter, tol=0
+                )
                 tasks = votes.rename(columns={"item": "task"})
                 with warnings.catch_warnings(action="ignore"):
-                    theirs, labels = cpu_seconds(peer(method).fit_predict, tasks)
+                    theirs, labels = best_seconds(peer(method).fit_predict, tasks)
                 same = (labels.reindex(table["item"]).to_numpy() == table["label"]).mean()
                 print(
                     f"{method:12} {n_iter:10} {size:10,} {k:7} {theirs:9.2f}s {ours:8.3f}s "

@@ -8,7 +8,8 @@ from votewise.core.votes import Votes
 def agreeing_votes(votes: Votes) -> float:
     """Over all votes, the sum of the share of the item's other votes that say the same."""
     tally, per_item = votes.tally, votes.per_item
-    return float((np.einsum("ik,ik->i", tally, tally) - per_item) @ (1 / (per_item - 1).clip(1)))
+    # Not a dot product: waking the BLAS threads costs more than the sum.
+    return float(((np.einsum("ik,ik->i", tally, tally) - per_item) / (per_item - 1).clip(1)).sum())
 
 
 def krippendorff_alpha(votes: Votes) -> float:

@@ -10,7 +10,9 @@ def normalised(weights: Floats, axis: int = 0) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    return normalised(np.exp(logits - logits.max(axis=0)))
+    weights = np.exp(logits - logits.max(axis=0))
+    weights /= weights.sum(axis=0)
+    return weights
 
 
 class Momentum:

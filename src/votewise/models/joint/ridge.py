@@ -58,18 +58,24 @@ class LowRankRidge:
         folds = [np.flatnonzero(fold_of == fold) for fold in range(_FOLDS)]
         root = (noise**-0.5).astype(self.basis.dtype)
         goals = (targets * root).T.astype(self.basis.dtype)
-        rows = [self._rows(items[fold], root[fold]) for fold in folds]
-        grams = [part.T @ part for part in rows]
-        moments = [part.T @ goals[fold] for part, fold in zip(rows, folds, strict=True)]
+        grams, moments = [], []
+        # One fold's rows at a time: a copy of them all would cost more than the sums do.
+        for fold in folds:
+            rows = self._rows(items[fold], root[fold])
+            grams.append(rows.T @ rows)
+            moments.append(rows.T @ goals[fold])
         gram = np.sum(grams, axis=0, dtype=float) + np.eye(self.basis.shape[1])
         moment = np.sum(moments, axis=0, dtype=float)
 
-        weights = (self.scale * np.linalg.solve(gram, moment)).astype(self.basis.dtype)
-        scores = np.ascontiguousarray((self.basis @ weights - self.mean @ weights).T, float)
-        for fold, part, own_gram, own_moment in zip(folds, rows, grams, moments, strict=True):
-            weights = np.linalg.solve(gram - own_gram, moment - own_moment).astype(part.dtype)
-            scores[:, items[fold]] = (part @ weights).T / root[fold]
+        scores = self._scores(self.basis, gram, moment)
+        for fold, own_gram, own_moment in zip(folds, grams, moments, strict=True):
+            own = items[fold]
+            scores[:, own] = self._scores(self.basis[own], gram - own_gram, moment - own_moment)
         return scores
+
+    def _scores(self, basis: Floats, gram: Floats, moment: Floats) -> Floats:
+        weights = (self.scale * np.linalg.solve(gram, moment)).astype(basis.dtype)
+        return np.ascontiguousarray((basis @ weights - self.mean @ weights).T, float)
 
     def _rows(self, items: Ints, weights: Floats) -> Floats:
         rows = self.basis[items]
