@@ -59,7 +59,8 @@ def _embedded(texts: list[list[str]], model: str) -> dict[str, Matrix]:
     """Each of an item's texts by itself, and how alike each two of them are."""
     if len(texts) > _MOST_TEXTS:
         texts = [*texts[: _MOST_TEXTS - 1], joined(texts[_MOST_TEXTS - 1 :])]
-    vectors = [embed(text, model) for text in texts]
+    # One call, since each checks and loads the model.
+    vectors = np.split(embed([one for text in texts for one in text], model), len(texts))
     blocks = {"embeddings": np.hstack(vectors)}
     if likeness := [np.vecdot(*pair) for pair in combinations(vectors, 2)]:
         blocks["likeness"] = np.column_stack(likeness)

@@ -22,6 +22,7 @@ class Mirror:
     def __init__(self, campaign: Engine, source: str, project: str) -> None:
         self._campaign, self._source, self._project = campaign, source, project
         self._seen: dict[tuple[str, str], tuple[int, Any]] = {}
+        self._answers = campaign.spec.answers
         self._entries_read = 0
 
     def update(self, tasks: Iterable[tuple[str, Task]], price: float | None = None) -> Counter[str]:
@@ -53,7 +54,7 @@ class Mirror:
 
     def label_of(self, choices: list[str]) -> str | None:
         """None for no choice, several, or one that the campaign does not know."""
-        is_answer = len(choices) == 1 and label_key(choices[0]) in self._campaign.spec.answers
+        is_answer = len(choices) == 1 and label_key(choices[0]) in self._answers
         return choices[0] if is_answer else None
 
     def _catch_up(self, state: State) -> None:
