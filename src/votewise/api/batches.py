@@ -44,7 +44,7 @@ class BatchWriter:
         self._upload = None if platform is None else UPLOADS[platform]
         names = None if workers is None else map(id_key, one_or_many(workers))
         self._team = None if names is None else list(dict.fromkeys(names))
-        people = [one.name for one in self._spec.sources if one.kind == "people"]
+        people = self._spec.people
         self._sources = people if source is None else [source]
         if source is not None:
             self._spec.source_number(source)
@@ -91,7 +91,7 @@ class BatchWriter:
         path, journal = self._checked_path(), self._campaign.journal
         if not requests and path and (self._upload or (path.exists() and self._campaign.pending())):
             return []
-        answers = [*map(str, self._spec.classes), self._spec.unsure]
+        answers = list(map(str, self._spec.choices))
         if self._upload and path:
             items = shown_items(self._campaign, [request.item for request in requests])
             self._upload.write(tasks_of(items, [r.avoid for r in requests]), answers, path)

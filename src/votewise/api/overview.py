@@ -8,7 +8,6 @@ from votewise.campaign.audit.audit import Audit
 from votewise.campaign.engine import Engine
 from votewise.campaign.spec import Spec
 from votewise.campaign.status import FEW_VOTES, Status
-from votewise.core.risk import zero_one_cost
 from votewise.core.wording import amount, counted, percent
 
 _ROUNDS = 20
@@ -43,10 +42,6 @@ class Overview:
             return cls(name or "CAMPAIGN", state.spec, status, latest, on_sheets, served)
 
     @property
-    def has_costs(self) -> bool:
-        return self.spec.cost != zero_one_cost(len(self.spec.classes)).tolist()
-
-    @property
     def price(self) -> float:
         """Of the cheapest vote from people."""
         people = [source for source in self.spec.sources if source.kind == "people"]
@@ -55,7 +50,7 @@ class Overview:
     def lines(self) -> dict[str, str]:
         status = self.status
         loss = percent(status.expected_error)
-        if self.has_costs:
+        if self.spec.has_costs:
             loss += f", at a cost of {status.expected_cost:.3g} an item"
         return {
             "Items": f"{status.items:,}, in the classes {', '.join(map(str, self.spec.classes))}",
@@ -105,7 +100,7 @@ class Overview:
             reason = None if status.stop == "budget" else status.reason
             return f"Not worth buying. {reason or 'They are not expected to help.'}"
         votes, loss = status.forecast[0]
-        effect = f"cost to {loss:.3g}" if self.has_costs else f"error to {percent(loss)}"
+        effect = f"cost to {loss:.3g}" if self.spec.has_costs else f"error to {percent(loss)}"
         verdict = "Worth buying" if status.worth_more else "Hardly worth buying"
         advice = (
             f"{verdict}: {votes:,} more should bring the {effect}, which is one mistake fewer for "

@@ -78,9 +78,9 @@ def _panel(x: str, y: str, size: tuple[float, float] = _PANEL) -> Any:
 
 
 def _forecast_plot(overview: Overview) -> Any:
-    axes = _panel("More votes", "Cost an item" if overview.has_costs else "Error, %")
+    axes = _panel("More votes", "Cost an item" if overview.spec.has_costs else "Error, %")
     votes, loss = np.array([(0, overview.status.expected_cost), *overview.status.forecast]).T
-    axes.plot(votes, loss if overview.has_costs else 100 * loss, marker="o")
+    axes.plot(votes, loss if overview.spec.has_costs else 100 * loss, marker="o")
     axes.set_ylim(bottom=0)
     return axes.figure
 

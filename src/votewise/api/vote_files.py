@@ -20,8 +20,7 @@ from votewise.campaign.receipt import Receipt
 from votewise.core.errors import InputError
 from votewise.core.spelling import id_key
 from votewise.core.wording import counted
-from votewise.platforms.columns import ITEM, TEXT, usual
-from votewise.platforms.items import read_labels
+from votewise.platforms.items import has_usual_names, read_labels
 from votewise.platforms.sheets import sheet_table, write_sheet
 from votewise.platforms.votes import load_votes, vote_files
 from votewise.tables.names import named
@@ -112,7 +111,7 @@ def write_audit_sheet(campaign: Engine, audit: Audit, output: PathLike | TextIO)
         write_delimited(table, output)
         return
     path = check_replaceable(campaign.journal, output)
-    write_sheet(table, path, "gold", [*spec.classes, spec.unsure], spec.instructions)
+    write_sheet(table, path, "gold", spec.choices, spec.instructions)
     note_blank(campaign.journal, path)
 
 
@@ -127,7 +126,7 @@ def tell_audit_file(campaign: Engine, path: PathLike, number: int | None = None)
 
 
 def _columns_of(path: PathLike) -> list[str]:
-    return list(read_rows(path, suits=lambda table: bool(usual(table.columns, ITEM, TEXT))))
+    return list(read_rows(path, suits=has_usual_names))
 
 
 def crowd_data(campaign: Engine) -> pd.DataFrame:

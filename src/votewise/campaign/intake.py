@@ -153,7 +153,7 @@ def _fault(state: State, padded: _Padded, item: Any, worker: Any, answer: Any) -
         return f"the campaign has no item {item!r}{padded.hint(item)}"
     if worker is None:
         return "the worker is blank; say who gave this vote"
-    choices = ", ".join(map(str, [*state.spec.classes, state.spec.unsure]))
+    choices = ", ".join(map(str, state.spec.choices))
     if pd.api.types.is_list_like(answer):
         return f"{answer!r} is a multi-select answer; give one of: {choices}"
     return f"the answer {answer!r} is not one of: {choices}"

@@ -16,12 +16,11 @@ from votewise.core.errors import InputError
 from votewise.core.frames import as_frame, is_table
 from votewise.core.spelling import id_key, label_key
 from votewise.models.feature_set import own_blocks
-from votewise.tables.names import named
+from votewise.tables.names import GOLD_NAMES, named
 from votewise.tables.numeric import holds_vectors
 
-# An answer key must reach neither a model nor a worker. Whether a column by one of the other
+# An answer key must reach neither a model nor a worker. Whether a column by one of these
 # names is one depends on what it holds.
-_GOLD_NAMES = ("gold", "gold label", "truth", "true label", "ground truth")
 _LABEL_NAMES = ("label", "labels", "label text", "label name", "sentiment")
 _BROAD_NAMES = ("class", "category", "answer", "target", "decision")
 
@@ -62,7 +61,7 @@ class Part:
             hidden = answer_columns(table, answers)
         else:
             kept = load_contents(ledger, 1).columns
-            suspects = named(table.columns, *_GOLD_NAMES, *_LABEL_NAMES, *_BROAD_NAMES)
+            suspects = named(table.columns, *GOLD_NAMES, *_LABEL_NAMES, *_BROAD_NAMES)
             hidden = [name for name in suspects if name not in kept]
         contents = table.drop(columns=["item", *hidden])
         for name, column in contents.items():
@@ -103,7 +102,7 @@ def answer_columns(items: pd.DataFrame, answers: Iterable[str]) -> list[str]:
     """The columns that give the answer away, and are left out of a campaign."""
     keys = set(answers)
     suspects = named(items.columns, *_LABEL_NAMES, *_BROAD_NAMES)
-    return named(items.columns, *_GOLD_NAMES) + [n for n in suspects if _is_key(items[n], keys)]
+    return named(items.columns, *GOLD_NAMES) + [n for n in suspects if _is_key(items[n], keys)]
 
 
 def _is_key(column: pd.Series, answers: set[str]) -> bool:
@@ -147,7 +146,7 @@ def _ids(column: pd.Series) -> list[Any]:
     if column.dtype.kind not in "iu" and not isinstance(column.dtype, pd.StringDtype):
         ids = list(map(plain, ids))
     keys = pd.Series(list(map(id_key, ids)))
-    if (blank := column.isna() | (keys.str.strip() == "")).any():
+    if (blank := column.isna() | (keys == "")).any():
         raise InputError(f"Row {blank.argmax() + 1} of the items has no id. Give it one.")
     if not keys.is_unique:
         row = keys.duplicated().argmax()

@@ -94,7 +94,7 @@ def vote_table(state: State) -> pd.DataFrame:
             "item": pd.Series(state.items.ids).array.take(item),
             "worker": pd.Series(state.workers.ids).array.take(worker),
             # NO_LABEL is -1, which picks the last of these.
-            "label": np.array([*state.spec.classes, state.spec.unsure], dtype=object)[label],
+            "label": np.array(state.spec.choices, dtype=object)[label],
             "source": sources[np.array(state.worker_source, int)[worker]],
             "excluded": np.isin(worker, list(state.excluded)),
         }

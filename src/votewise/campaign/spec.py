@@ -10,7 +10,7 @@ import numpy as np
 from votewise.campaign.checks import amount, plain, whole_number
 from votewise.core.arrays import NO_LABEL
 from votewise.core.errors import InputError, unknown_name
-from votewise.core.problem import Problem, Source
+from votewise.core.problem import UNPRICED, Problem, Source
 from votewise.core.risk import zero_one_cost
 from votewise.core.spelling import label_key
 
@@ -35,7 +35,7 @@ class Spec:
     max_votes: int | None = None
     seed: int = 0
     unsure: str = "can't tell"
-    sources: Sequence[Source] = (Source("crowd"),)
+    sources: Sequence[Source] = (UNPRICED,)
     target_error: float | None = None
     target_cost: float | None = None
     control_share: float = 0.1
@@ -72,6 +72,21 @@ class Spec:
         """The class number for each `label_key` that a vote may have; `NO_LABEL` if unsure."""
         numbers = {label_key(name): number for number, name in enumerate(self.classes)}
         return {label_key(self.unsure): NO_LABEL} | numbers
+
+    @property
+    def choices(self) -> list[Any]:
+        """What a worker may answer: the classes, and last "can't tell"."""
+        return [*self.classes, self.unsure]
+
+    @property
+    def people(self) -> list[str]:
+        """The names of the sources that are not models."""
+        return [source.name for source in self.sources if source.kind == "people"]
+
+    @property
+    def has_costs(self) -> bool:
+        """Whether the loss is anything but the error."""
+        return self.cost != zero_one_cost(len(self.classes)).tolist()
 
     def class_number(self, label: Any) -> int:
         number = self.answers.get(label_key(label), NO_LABEL)

@@ -9,6 +9,7 @@ from votewise.campaign.budget import shown
 from votewise.campaign.planning import plan
 from votewise.campaign.results import expected_loss, flagged_workers
 from votewise.campaign.state import State
+from votewise.core.risk import cheapest_mistake
 from votewise.core.view import View
 
 # More votes to forecast for, as shares of the pool's size.
@@ -52,8 +53,9 @@ def status_of(view: View, state: State) -> Status:
     loss = expected_loss(view, state.spec)
     more = sorted({max(1, round(share * len(state.items))) for share in _FORECAST_SHARES})
     now, *later = forecast(view, [0, *more])
-    regret = view.problem.cost - view.problem.cost.diagonal()[:, None]
-    prevented = (now - later[0]) * len(state.items) / regret[regret > 0].min(initial=np.inf)
+    prevented = (
+        (now - later[0]) * len(state.items) / (cheapest_mistake(view.problem.cost) or np.inf)
+    )
     per_mistake = float(more[0] / prevented) if prevented > 1e-6 else None
     stop = plan(view, state, 1).stop
     settled = stop is not None and stop.cause in ("target", "strategy")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from votewise.cli._campaign import FILE
 from votewise.cli._reading import class_names, reading_options, reading_summary
 
 if TYPE_CHECKING:
@@ -12,15 +13,12 @@ if TYPE_CHECKING:
 
     from votewise.api.aggregation import Aggregation
 
-_FILE = click.Path(path_type=Path)
 _SURE = 0.9
 
 
 @click.command("aggregate")
-@click.argument("votes", nargs=-1, required=True, type=_FILE)
-@click.option(
-    "-o", "--output", type=_FILE, metavar="FILE", help="For the labels.  [default: print]"
-)
+@click.argument("votes", nargs=-1, required=True, type=FILE)
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="For the labels.  [default: print]")
 @click.option(
     "--method",
     default="auto",
@@ -33,12 +31,12 @@ _SURE = 0.9
 @click.option(
     "--unsure", metavar="ANSWER", help="An answer that is no class.  [default: can't tell]"
 )
-@click.option("--gold", type=_FILE, metavar="FILE", help="The true labels of some items.")
-@click.option("--items", type=_FILE, metavar="FILE", help="Text or features, for a classifier.")
+@click.option("--gold", type=FILE, metavar="FILE", help="The true labels of some items.")
+@click.option("--items", type=FILE, metavar="FILE", help="Text or features, for a classifier.")
 @click.option("--features", metavar="NAME", help="With --items: auto, tfidf or embeddings:MODEL.")
-@click.option("--workers", type=_FILE, metavar="FILE", help="For each worker's accuracy and flag.")
-@click.option("--confusion", type=_FILE, metavar="FILE", help="For each worker's confusion matrix.")
-@click.option("--doubtful", type=_FILE, metavar="FILE", help="For the items most worth a vote.")
+@click.option("--workers", type=FILE, metavar="FILE", help="For each worker's accuracy and flag.")
+@click.option("--confusion", type=FILE, metavar="FILE", help="For each worker's confusion matrix.")
+@click.option("--doubtful", type=FILE, metavar="FILE", help="For the items most worth a vote.")
 @click.option("--max-iter", type=click.IntRange(1), help="Most sweeps of a fit.")
 @click.option("--tol", type=click.FloatRange(0), help="Stop when no probability moves this much.")
 def command(votes: tuple[Path, ...], reading: dict[str, Any], **options: Any) -> None:

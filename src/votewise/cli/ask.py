@@ -62,7 +62,7 @@ def command(
     if not again and (earlier := len(campaign.pending()) - len(batch)) > 0:
         tell_user(f"Still open from before: {counted(earlier, 'request')}. --again writes them.")
     if batch:
-        answers = ", ".join(map(str, [*campaign.spec.classes, campaign.spec.unsure]))
+        answers = ", ".join(map(str, campaign.spec.choices))
         how = f"Have the label column filled in ({answers}){'' if team else ', and the worker'}"
         named = ["--source", source] if source else []
         told = command_line("tell", output if output and not platform else "FILE", *named)

@@ -93,5 +93,5 @@ def _take_votes(draft: "Campaign", paths: tuple[Path, ...]) -> str:
             else str(error)
         ) from error
     tell_user(reading_summary(files.loaded))
-    people = [source.name for source in draft.spec.sources if source.kind == "people"]
-    return f"Existing votes: {files.tell(draft, price=0, source=next(iter(people), None))}."
+    source = next(iter(draft.spec.people), None)
+    return f"Existing votes: {files.tell(draft, price=0, source=source)}."

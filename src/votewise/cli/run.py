@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from votewise.cli._campaign import campaign_argument, campaign_name, command_line
+from votewise.cli._campaign import campaign_argument, campaign_name, command_line, tell_user
 
 _MONEY = click.FloatRange(0)
 _COUNT = click.IntRange(1)
@@ -67,9 +67,9 @@ def command(campaign: Any, poll: float, once: bool, **options: Any) -> None:
     # A service manager's stop, like Ctrl-C, must let paid answers be stored.
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        reasons = run(campaign, *services, poll=poll, wait=not once, report=_progress)
+        reasons = run(campaign, *services, poll=poll, wait=not once, report=tell_user)
     except KeyboardInterrupt:
-        _progress("Stopped. Every vote is stored, and the same command carries on.")
+        tell_user("Stopped. Every vote is stored, and the same command carries on.")
         raise SystemExit(130) from None
     finally:
         signal.signal(signal.SIGTERM, earlier)
@@ -82,10 +82,6 @@ def command(campaign: Any, poll: float, once: bool, **options: Any) -> None:
     click.echo(f"For the decisions: {command_line('decide', '-o', 'decisions.csv')}")
 
 
-def _progress(line: str) -> None:
-    click.echo(line, err=True)
-
-
 def _services(campaign: Any, options: dict[str, Any]) -> list[Any]:
     from votewise.platforms.label_studio.connector import LabelStudio
     from votewise.platforms.language_model.connector import LanguageModel
@@ -95,7 +91,7 @@ def _services(campaign: Any, options: dict[str, Any]) -> list[Any]:
         raise click.UsageError("Give --llm URL --model NAME, or --label-studio URL.")
     model = _given(options, _MODEL_OPTIONS, "llm")
     team = _given(options, _TEAM_OPTIONS, "label_studio")
-    people = {source.name for source in campaign.spec.sources if source.kind == "people"}
+    people = campaign.spec.people
     for name in options["sources"]:
         is_team = model_url is None or (team_url is not None and name in people)
         (team if is_team else model)["source"] = name

@@ -14,6 +14,12 @@ def miss_cost(miss: float) -> Floats:
     return np.array([[0.0, 1.0], [miss, 0.0]])
 
 
+def cheapest_mistake(cost: Floats) -> float:
+    """The least that a wrong decision loses against the right one; 0 if none loses anything."""
+    regret = cost - cost.min(axis=1, keepdims=True)
+    return float(regret.min(where=regret > 0, initial=regret.max()))
+
+
 def decide(belief: Beliefs, cost: Floats) -> Ints:
     """The class with the least expected cost for each item."""
     return np.argmin(belief @ cost, axis=-1)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from votewise.core.errors import InputError
 from votewise.tables.cells import as_text
-from votewise.tables.names import chosen, first_named, listing, named
+from votewise.tables.names import GOLD_NAMES, chosen, first_named, listing, named
 
 Ranks = Sequence[Sequence[str]]
 
@@ -48,7 +48,7 @@ WORKER: Ranks = [
     [*_with_ids("user participant respondent"), "user name"],
 ]
 LABEL: Ranks = [["label"], [*_ANSWERS.split(), "labels", "label id"], ["sentiment", "value"]]
-GOLD: Ranks = [["gold"], ["gold label", "truth", "true label", "ground truth"]]
+GOLD: Ranks = [GOLD_NAMES[:1], GOLD_NAMES[1:]]
 
 
 def usual(columns: Iterable[str], *roles: Ranks) -> list[str]:

@@ -39,7 +39,7 @@ def read_items(
     columns, as in "title,body", are joined. With no id column, items are numbered from 1. The
     truth, if the file has it, comes back as `gold`.
     """
-    table = read_rows(path, sheet=sheet, encoding=encoding, suits=_has_usual_names)
+    table = read_rows(path, sheet=sheet, encoding=encoding, suits=has_usual_names)
     if _lacks_header(table):
         table = read_rows(path, sheet=sheet, encoding=encoding, header=False)
     with about(path):
@@ -75,7 +75,7 @@ def read_labels(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """A table of `item` and `label`, once an item. Rows with no label are left out."""
-    table = read_rows(path, sheet=sheet, encoding=encoding, suits=_has_usual_names)
+    table = read_rows(path, sheet=sheet, encoding=encoding, suits=has_usual_names)
     with about(path):
         labels = columns_for(table, "label", label, [*GOLD, *LABEL])
         ids = columns_for(table.drop(columns=labels), "item", item, [*ITEM, CONTENT])
@@ -94,7 +94,7 @@ def read_labels(
     return known.reset_index(drop=True)
 
 
-def _has_usual_names(table: pd.DataFrame) -> bool:
+def has_usual_names(table: pd.DataFrame) -> bool:
     return bool(usual(table.columns, ITEM, TEXT))
 
 

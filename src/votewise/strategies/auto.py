@@ -3,6 +3,7 @@
 import numpy as np
 
 from votewise.core.arrays import Floats, Ints
+from votewise.core.risk import cheapest_mistake
 from votewise.core.strategy import Picks, best, traits
 from votewise.core.view import View
 from votewise.strategies._sources import choose
@@ -14,7 +15,7 @@ _NEGLIGIBLE = 1e-4
 
 @traits(needs_labels=False)
 def select(view: View, size: int, rng: np.random.Generator) -> Picks:
-    floor = _NEGLIGIBLE * _cheapest_mistake(view.problem.cost)
+    floor = _NEGLIGIBLE * cheapest_mistake(view.problem.cost)
     if view.offered is not None:
         return choose(view, view.offered, size, floor, rng)
     items = np.flatnonzero(view.room > 0)
@@ -26,11 +27,6 @@ def select(view: View, size: int, rng: np.random.Generator) -> Picks:
         waiting = " until the open requests are answered" * bool(len(picks) or view.pending.any())
         reason = f"More votes would buy next to nothing{waiting}."
     return Picks(picks, avoid=np.flatnonzero(view.joint.workers.avoided), reason=reason)
-
-
-def _cheapest_mistake(cost: Floats) -> float:
-    regret = cost - cost.min(axis=1, keepdims=True)
-    return float(regret.min(where=regret > 0, initial=regret.max()))
 
 
 def _best_votes(

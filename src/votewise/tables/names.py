@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from votewise.core.errors import InputError
 
+GOLD_NAMES = ("gold", "gold label", "truth", "true label", "ground truth")
 _NOISE = re.compile(r" \(\d+\)$|[\W_]+")
 
 

@@ -108,7 +108,7 @@ class Desk:
     def _store_votes(self, guests: list[tuple[Visit, Voter]]) -> set[str]:
         """Returns the voters whose vote was neither stored now nor by an earlier try."""
         spec = self.state.spec
-        answers, votes, dropped = [*spec.classes, spec.unsure], [], set()
+        answers, votes, dropped = spec.choices, [], set()
         for visit, voter in guests:
             claim, last = voter.claim, self.roll.last_vote(voter)
             if last and last.ticket == visit.ticket:

@@ -1,6 +1,6 @@
 """One refit: what to show voters next, and what the dashboard says of the model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,18 +34,6 @@ class Findings:
     decided: list[int]
     voted: list[int]
     doubts: list[Doubt]
-
-
-def warm_up(campaign: Campaign) -> None:
-    """Have the features built and stored now: storing them later would hold up the votes.
-
-    A fit reads them only once an item has a label, so a throwaway fit is given one.
-    """
-    view = campaign.view()
-    if not len(view.labelled):
-        known = view.known.copy()
-        known[0] = 0
-        view.learners.fit_joint(replace(view, known=known, cache={}))
 
 
 def refit(campaign: Campaign, source: int, size: int, present: list[str]) -> Findings:

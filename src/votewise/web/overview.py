@@ -3,12 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from votewise.campaign.budget import shown
 from votewise.campaign.state import State
-from votewise.core.risk import zero_one_cost
 from votewise.core.spelling import id_key
 from votewise.web.desk import Desk
 from votewise.web.findings import Findings
@@ -20,8 +18,7 @@ _DOUBTS_SHOWN = 8
 def overview(desk: Desk, findings: Findings) -> dict[str, Any]:
     state = desk.refresh()
     spec, budget = state.spec, state.budget
-    plain_cost = np.array_equal(spec.cost, zero_one_cost(len(spec.classes)))
-    measure = "error" if plain_cost else "cost"
+    measure = "cost" if spec.has_costs else "error"
     return {
         "classes": list(map(str, spec.classes)),
         "link": f"/vote/{desk.terms.key}",

@@ -12,7 +12,7 @@ from votewise.api.campaign import Campaign
 from votewise.web.analyst import Analyst
 from votewise.web.cards import Cards
 from votewise.web.desk import Desk
-from votewise.web.findings import Findings, refit, warm_up
+from votewise.web.findings import Findings, refit
 from votewise.web.supply import Supply
 from votewise.web.terms import settle_terms
 from votewise.web.visits import Screen, Visit
@@ -37,7 +37,8 @@ class Service:
         self.terms = settle_terms(campaign, cards.columns, **changes)
         cards.show = self.terms.show
         source = self.terms.source_number(campaign.journal.current().spec)
-        analyst.run(warm_up)
+        # Storing the features later would hold up the votes.
+        analyst.run(Campaign.prepare)
         self.findings = analyst.run(refit, source, _FEWEST_PICKS, [])
         self.desk = Desk(campaign, self.terms, cards, self.findings.shortlist)
         self.refits = 0

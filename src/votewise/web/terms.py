@@ -32,7 +32,7 @@ class Terms:
 
     def source_number(self, spec: Spec) -> int:
         """The source that pays for the page's votes: the one named, or the first of people."""
-        people = [source.name for source in spec.sources if source.kind == "people"]
+        people = spec.people
         if not people:
             raise InputError("This campaign buys no votes from people. Add such a source first.")
         if self.source and self.source not in people:

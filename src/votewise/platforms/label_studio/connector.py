@@ -229,7 +229,7 @@ class TeamConnector:
 
 
 def _source_for(campaign: Engine, wanted: str | None) -> str:
-    people = [source.name for source in campaign.spec.sources if source.kind == "people"]
+    people = campaign.spec.people
     used = list({earlier["source"] for earlier in connections(campaign, SERVICE)})
     choices = [wanted] if wanted else used or people
     if len(choices) != 1 or choices[0] not in people:

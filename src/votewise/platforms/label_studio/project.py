@@ -32,7 +32,7 @@ class Project:
         settings = {
             "title": title[:_LONGEST_TITLE],
             "description": "votewise adds the tasks, a few at a time. Use Label All Tasks.",
-            "label_config": _label_config([*spec.classes, spec.unsure]),
+            "label_config": _label_config(spec.choices),
             "expert_instruction": html.escape(spec.instructions).replace("\n", "<br>"),
             "show_instruction": bool(spec.instructions),
             "enable_empty_annotation": False,
