@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.stats import gmean
 
 from votewise.core.risk import decide
 from votewise.simulation.dataset import Dataset
@@ -102,10 +103,6 @@ def compare(runs: Runs, pool: Dataset, mix: list) -> list[dict]:
     return rows
 
 
-def geometric_mean(values: pd.Series) -> float:
-    return float(np.exp(np.log(values).mean()))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -122,10 +119,10 @@ def main() -> None:
         table = pd.DataFrame([row for pool in pools for row in compare(runs, pool, MIXES[name])])
         print(f"\n{name}\n{table.round(2).to_string(index=False)}")
         means = dict.fromkeys(["rival_error", "at_half", "at_full"], "mean")
-        by_budget = table.groupby("budget", sort=False).agg(means | {"saving": geometric_mean})
+        by_budget = table.groupby("budget", sort=False).agg(means | {"saving": gmean})
         print(by_budget.round(2).to_string())
-        capped = geometric_mean(table["saving"].clip(upper=CAPPED_SAVING))
-        print(f"Saving: {geometric_mean(table['saving']):.2f}", end="; ")
+        capped = gmean(table["saving"].clip(upper=CAPPED_SAVING))
+        print(f"Saving: {gmean(table['saving']):.2f}", end="; ")
         print(f"with each capped at {CAPPED_SAVING}: {capped:.2f}", flush=True)
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
-from support.crowds import accuracy, as_table, simulated, votes_of
+from support.crowds import accuracy, as_table, by_item, simulated, votes_of
 
 import votewise
 from votewise.aggregators import _core, auto, dawid_skene, majority, one_coin
@@ -37,8 +37,7 @@ def test_a_sweep_is_bayes_rule_and_the_expected_counts(per_item, unrolled, monke
 
 @given(st.lists(st.lists(st.integers(0, 2), max_size=7), min_size=1, max_size=6))
 def test_majority_ranks_classes_exactly_as_their_votes(answers):
-    rows = [(item, *vote) for item, labels in enumerate(answers) for vote in enumerate(labels)]
-    votes = votes_of(rows, 3, len(answers))
+    votes = by_item(answers, 3)
     belief, tally = majority.fuse(votes), votes.tally
     order = np.sign(belief[:, :, None] - belief[:, None])
     assert (order == np.sign(tally[:, :, None] - tally[:, None])).all()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.crowds import simulated, votes_of
+from support.crowds import by_item, simulated, votes_of
 
 from votewise.aggregators import majority
 from votewise.aggregators._agreement import krippendorff_alpha
@@ -15,11 +15,6 @@ from votewise.aggregators._workers import WorkerReport
 from votewise.core.arrays import NO_LABEL
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
-
-def by_item(answers, k=2):
-    rows = [(item, *vote) for item, labels in enumerate(answers) for vote in enumerate(labels)]
-    return votes_of(rows, k, len(answers))
 
 
 @given(st.lists(st.lists(st.integers(0, 2), max_size=5), max_size=6))

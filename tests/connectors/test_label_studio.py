@@ -1,5 +1,6 @@
 import pytest
 from support.label_studio_server import result
+from support.pools import stored_votes
 from support.services import reviews
 
 from votewise import InputError, LabelStudio, Source, VotewiseError, run
@@ -10,10 +11,6 @@ def sync(campaign, studio, **settings):
     said = []
     run(campaign, LabelStudio(studio.url, **settings), wait=False, report=said.append)
     return said
-
-
-def votes(campaign):
-    return sorted(campaign.votes()[["item", "worker", "label"]].itertuples(index=False, name=None))
 
 
 def spend(campaign):
@@ -30,7 +27,7 @@ def test_two_annotators_give_every_item_two_votes(studio):
     for _ in range(4):
         sync(campaign, studio)
         work(studio, 1), work(studio, 2)
-    assert votes(campaign) == [
+    assert stored_votes(campaign) == [
         (f"i{number}", user, ["no", "yes"][number % 2]) for number in range(6) for user in "12"
     ]
     assert spend(campaign) == (12, 12, 0)
@@ -60,12 +57,12 @@ def test_edits_deletions_skips_and_repeats(studio):
     studio.annotate(deleted, 1), studio.annotate(skipped, 1, cancelled=True)
     studio.annotate(doubled, 1, "no"), studio.annotate(doubled, 1, "yes")
     sync(campaign, studio)
-    assert votes(campaign) == [("i0", "1", "yes"), ("i1", "1", "yes"), ("i3", "1", "yes")]
+    assert stored_votes(campaign) == [("i0", "1", "yes"), ("i1", "1", "yes"), ("i3", "1", "yes")]
 
     first["result"], deleted["annotations"] = result("no"), []
     studio.touch(edited), studio.touch(deleted)
     assert "Annotations: 1 edited, 1 deleted" in sync(campaign, studio)
-    assert votes(campaign) == [("i0", "1", "no"), ("i3", "1", "yes")]
+    assert stored_votes(campaign) == [("i0", "1", "no"), ("i3", "1", "yes")]
     assert spend(campaign) == (2, 2, 2)
     assert studio.queue(1) == [deleted] and len(studio.queue(2)) == 2
 
@@ -83,7 +80,7 @@ def test_a_correction_stays_and_a_deleted_task_keeps_its_votes(studio):
     sync(campaign, studio)
     studio.tasks.clear()
     sync(campaign, studio)
-    assert votes(campaign) == [("i0", "1", "yes"), ("i1", "1", "yes")]
+    assert stored_votes(campaign) == [("i0", "1", "yes"), ("i1", "1", "yes")]
 
 
 def test_a_request_that_is_released_leaves_the_queue(studio):
@@ -109,7 +106,7 @@ def test_an_idle_account_does_not_block_the_one_who_works(studio):
     for _ in range(12):
         sync(campaign, studio)
         work(studio, 1)
-    assert len(votes(campaign)) == 12
+    assert len(stored_votes(campaign)) == 12
 
 
 def test_attaching_reads_every_page_and_then_only_the_changes(studio):
@@ -132,7 +129,7 @@ def test_attaching_reads_every_page_and_then_only_the_changes(studio):
     list(studio.tasks.values())[5]["annotations"] = []
     connector.step()
     connector.close()
-    assert len(votes(campaign)) == 260
+    assert len(stored_votes(campaign)) == 260
 
 
 def test_tokens(studio, monkeypatch):

@@ -13,15 +13,11 @@ import pytest
 from support import voters
 from support.commands import votewise
 from support.databases import run_sql, warm_processes
-from support.pools import blob_campaign, blobs
+from support.pools import blob_campaign, blobs, stored_votes
 
 from votewise import Campaign, InputError, StorageError
 
 KILLS = int(os.environ.get("VOTEWISE_TEST_KILLS", 12))
-
-
-def stored_votes(campaign):
-    return sorted(campaign.votes()[["item", "worker", "label"]].itertuples(index=False, name=None))
 
 
 def random_fuse(rng, statements=110, commits=4):

@@ -31,3 +31,8 @@ def as_table(votes):
 
 def accuracy(belief, truth):
     return (belief.argmax(axis=1) == truth).mean()
+
+
+def by_item(answers, k=2):
+    rows = [(item, *vote) for item, labels in enumerate(answers) for vote in enumerate(labels)]
+    return votes_of(rows, k, len(answers))

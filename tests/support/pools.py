@@ -45,3 +45,7 @@ def right_answers(requests, truth):
         worker = next(w for w in names if w not in request.avoid and (request.item, w) not in given)
         given[request.item, worker] = truth[request.item]
     return [(item, worker, label) for (item, worker), label in given.items()]
+
+
+def stored_votes(campaign):
+    return sorted(campaign.votes()[["item", "worker", "label"]].itertuples(index=False, name=None))

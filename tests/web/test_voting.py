@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support.pools import stored_votes
 from support.serving import eventually, served, stored
 
 from votewise import Campaign
@@ -17,7 +18,7 @@ PROLIFIC_ID = "5f8a1c2b9d3e4f6a7b8c9d0e"
 
 def votes(path):
     with Campaign.open(path) as campaign:
-        return sorted(map(tuple, campaign.votes()[["item", "worker", "label"]].to_numpy().tolist()))
+        return stored_votes(campaign)
 
 
 def money(path):
