@@ -124,3 +124,11 @@ def test_the_published_files_match_table_one(real_data, monkeypatch, name, items
     for data in (name, real_data / "paper" / PUBLISHED[name].file):
         dataset = load_dataset(data)
         assert (len(dataset), dataset.gold.sum(), dataset.classes) == (items, positives, ("0", "1"))
+
+
+@pytest.mark.parametrize("name", ["label", "True Label", "category"])
+def test_a_second_answer_key_reaches_no_feature(pool, name):
+    (pool / "items.csv").write_text(
+        f"item,gold,x,{name}\na,spam,1,spam\nb,ham,2,ham\nc,ham,3,ham\n"
+    )
+    assert list(load_dataset(pool).items) == ["item", "x"]

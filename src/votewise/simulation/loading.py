@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from votewise.campaign.pool import answer_columns
 from votewise.core.arrays import NO_LABEL, Ints
 from votewise.core.errors import InputError, unknown_name
 from votewise.core.spelling import label_key
@@ -112,7 +113,8 @@ def assemble(
             raise InputError(f"{name}: the vote {vote} has no worker, or an item not in the pool.")
         label = _numbered(votes["label"], classes)
         votes = pd.DataFrame({"item": item, "worker": votes["worker"].to_numpy(), "label": label})
-    contents = items.drop(columns="gold").reset_index(drop=True)
+    hidden = answer_columns(items, map(label_key, classes))
+    contents = items.drop(columns=hidden).reset_index(drop=True)
     return Dataset(name, contents, classes, gold, votes, paper_rounds)
 
 
