@@ -43,6 +43,15 @@ def test_numbers_typed_as_text_are_numbers(typed):
     assert np.array_equal(clean["numbers"], saved["numbers"])
 
 
+@pytest.mark.parametrize(
+    ("typed", "beside"),
+    [(["950", "1,234"], "0.5"), (["950", "1,234.0"], "0.5"), (["950", "1.234"], "0,5")],
+)
+def test_grouped_thousands_read_as_they_do_in_a_file(typed, beside):
+    numbers = sort_columns(pd.DataFrame({"x": typed, "y": beside})).numbers
+    assert numbers.to_numpy().tolist() == [[950, 0.5], [1234, 0.5]]
+
+
 def test_categories_ignore_case_and_values_that_one_item_has():
     table = pd.DataFrame({"colour": ["red", "Red ", "blue", None, None], "id": list("abcde")})
     one_hot = dense(build_blocks(table, "tfidf")["categories"])

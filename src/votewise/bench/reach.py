@@ -9,8 +9,8 @@ import pandas as pd
 from votewise.bench.section import Section
 from votewise.bench.table import Cell, Table, grid_of, number
 from votewise.core.errors import InputError
+from votewise.core.numeric import as_numbers, has_decimal_commas
 from votewise.simulation.protocols import STRICT_ROUNDS
-from votewise.tables.numeric import as_numbers, has_decimal_commas
 from votewise.tables.read import about, read_table
 
 MOST_SAVING, SAVING_IF_NEVER = 4, 0.5

@@ -14,10 +14,10 @@ from votewise.campaign.roster import Roster
 from votewise.core.arrays import Matrix
 from votewise.core.errors import InputError
 from votewise.core.frames import as_frame, is_table
+from votewise.core.numeric import holds_vectors
 from votewise.core.spelling import id_key, label_key
 from votewise.models.feature_set import own_blocks
 from votewise.tables.names import GOLD_NAMES, named
-from votewise.tables.numeric import holds_vectors
 
 # An answer key must reach neither a model nor a worker. Whether a column by one of these
 # names is one depends on what it holds.

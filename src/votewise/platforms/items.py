@@ -3,6 +3,7 @@
 import pandas as pd
 
 from votewise.core.errors import InputError
+from votewise.core.numeric import as_numbers, has_decimal_commas, holds_vectors
 from votewise.platforms.columns import (
     BARE_IDS,
     CONTENT,
@@ -17,7 +18,6 @@ from votewise.platforms.columns import (
 from votewise.platforms.labels import as_labels
 from votewise.tables.cells import as_ids, as_text, composed
 from votewise.tables.names import listing, named, only
-from votewise.tables.numeric import as_numbers, has_decimal_commas, holds_vectors
 from votewise.tables.read import PathLike, about, read_rows
 
 _PROSE_WORDS = 4

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from votewise.core.numeric import has_decimal_commas, with_decimal_points
+
 # How people and spreadsheets spell a gap in a column of numbers.
 _GAPS = ["", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null"]
 _SEPARATORS = ("|||", "[SEP]", "\t")
@@ -23,10 +25,11 @@ class Columns:
 
 def sort_columns(contents: pd.DataFrame) -> Columns:
     texts, numbers, categories = [], {}, {}
+    decimal_commas = has_decimal_commas(contents)
     for position, (name, column) in enumerate(contents.reset_index(drop=True).items()):
         if name == "text":
             texts.append(_as_text(column))
-        elif (values := _as_numbers(column)) is not None:
+        elif (values := _as_numbers(column, decimal_commas)) is not None:
             numbers[position] = values
         elif _is_free_text(words := _as_text(column)):
             texts.append(words)
@@ -54,16 +57,13 @@ def _as_text(column: pd.Series) -> pd.Series:
     return column.astype(str).fillna("").str.strip()
 
 
-def _as_numbers(column: pd.Series) -> pd.Series | None:
+def _as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     """The column as floats with NaN for gaps, or None if it holds anything else."""
     if pd.api.types.is_datetime64_any_dtype(column):
         return (column - column.min()).dt.total_seconds()
     if not pd.api.types.is_numeric_dtype(column):
-        words = _as_text(column)
-        filled = words.mask(words.str.casefold().isin(_GAPS))
-        # A decimal comma reads as a point, but only where there is no point.
-        if not filled.str.contains(".", regex=False).any():
-            filled = filled.str.replace(",", ".")
+        words = _as_text(column).str.casefold()
+        filled = with_decimal_points(words.mask(words.isin(_GAPS)), decimal_commas)
         column = pd.to_numeric(filled, errors="coerce")
         if column.isna().sum() > filled.isna().sum():
             return None

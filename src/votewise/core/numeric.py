@@ -57,7 +57,7 @@ def as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     cells = cells[~cells.isin(_MISSING)]
     for typed, plain in _PLAINER.items():
         cells = cells.str.replace(typed, plain, regex=True)
-    numbers = pd.to_numeric(_with_decimal_points(cells, decimal_commas), errors="coerce")
+    numbers = pd.to_numeric(with_decimal_points(cells, decimal_commas), errors="coerce")
     words = numbers.isna()
     if words.any() and words.sum() <= max(1, len(cells) // 100) and numbers.nunique() > 10:
         row = words.idxmax()
@@ -70,7 +70,7 @@ def as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     return _whole_if_possible(numbers.astype(float).reindex(column.index))
 
 
-def _with_decimal_points(cells: pd.Series, decimal_commas: bool) -> pd.Series:
+def with_decimal_points(cells: pd.Series, decimal_commas: bool) -> pd.Series:
     """Where the column itself does not show which mark is the decimal one, the table does."""
     comma, point = cells.str.fullmatch(_COMMA_DECIMAL), cells.str.fullmatch(_POINT_DECIMAL)
     if (comma & ~point).any() or (decimal_commas and not (point & ~comma).any()):
