@@ -11,6 +11,7 @@ from votewise.models.features import blocks, encoder
 from votewise.models.features.blocks import build_blocks, check_name
 from votewise.models.features.columns import sort_columns
 from votewise.models.features.embeddings import DEFAULT_MODEL, embed
+from votewise.platforms.items import read_items
 
 TEXTS = ["The cat sat on the mat", "A kitten sat on a rug", "Interest rates rose on Monday"]
 
@@ -50,6 +51,31 @@ def test_numbers_typed_as_text_are_numbers(typed):
 def test_grouped_thousands_read_as_they_do_in_a_file(typed, beside):
     numbers = sort_columns(pd.DataFrame({"x": typed, "y": beside})).numbers
     assert numbers.to_numpy().tolist() == [[950, 0.5], [1234, 0.5]]
+
+
+@pytest.mark.parametrize("dtype", ["str", "string"])
+@pytest.mark.parametrize(
+    ("typed", "block"),
+    [
+        (["$1,200", "($3.50)", "$7"], "numbers"),
+        (["15%", "#DIV/0!", "2.5%"], "numbers"),
+        (["1.234", "950", "12"], "numbers"),
+        (["01234", "99999", "01234"], "categories"),
+    ],
+)
+def test_a_frame_and_its_file_give_the_same_features(tmp_path, typed, block, dtype):
+    table = pd.DataFrame({"x": typed, "same": "0,5"}, dtype=dtype)
+    table.to_csv(path := tmp_path / "items.csv", index=False)
+    of_frame = build_blocks(table, "tfidf")
+    of_file = build_blocks(read_items(path).drop(columns="item"), "tfidf")
+    assert list(of_frame) == list(of_file) == [block]
+    assert np.array_equal(dense(of_frame[block]), dense(of_file[block]))
+
+
+def test_a_stray_word_costs_a_frame_one_cell_and_not_the_column(caplog):
+    numbers = sort_columns(pd.DataFrame({"x": ["about 3", *map(str, range(20))]})).numbers
+    assert np.array_equal(numbers.to_numpy().ravel(), [np.nan, *range(20)], equal_nan=True)
+    assert "'about 3' in 'x'" in caplog.text
 
 
 def test_categories_ignore_case_and_values_that_one_item_has():

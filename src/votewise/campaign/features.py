@@ -17,7 +17,7 @@ from votewise.models.feature_set import FeatureSet, stacked
 _T = TypeVar("_T")
 
 CACHE = "cache/"
-RECIPE = 1
+RECIPE = 2
 """Raise it when features change their meaning, so that stored campaigns compute them again."""
 
 

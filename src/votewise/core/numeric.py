@@ -1,5 +1,6 @@
 """Numbers as they are typed in different countries."""
 
+import logging
 from contextlib import suppress
 
 import numpy as np
@@ -24,7 +25,8 @@ _LONGEST_NUMBER = 40
 
 def has_decimal_commas(table: pd.DataFrame) -> bool:
     """Whether the table writes 1,5 for one and a half, so that its 1.234 is over a thousand."""
-    texts = [cells for _, cells in table.head(_SAMPLE_ROWS).items() if cells.dtype == "str"]
+    head = table.head(_SAMPLE_ROWS)
+    texts = [cells for _, cells in head.items() if isinstance(cells.dtype, pd.StringDtype)]
     if not texts:
         return False
     cells = pd.concat(texts).dropna().str.strip()
@@ -41,10 +43,11 @@ def holds_vectors(column: pd.Series) -> bool:
     )
 
 
-def as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
+def as_numbers(column: pd.Series, decimal_commas: bool, strict: bool = True) -> pd.Series | None:
     """A column of text as numbers, or None if it is not numeric.
 
-    Codes such as 007 are not numbers. A stray word among measurements is a slip, and is refused.
+    Codes such as 007 are not numbers. A stray word among measurements is a slip: it is refused
+    if `strict`, and is otherwise a gap.
     """
     if column.str.match(r" *0\d").any():
         return None
@@ -57,20 +60,20 @@ def as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     cells = cells[~cells.isin(_MISSING)]
     for typed, plain in _PLAINER.items():
         cells = cells.str.replace(typed, plain, regex=True)
-    numbers = pd.to_numeric(with_decimal_points(cells, decimal_commas), errors="coerce")
+    numbers = pd.to_numeric(_with_decimal_points(cells, decimal_commas), errors="coerce")
     words = numbers.isna()
     if words.any() and words.sum() <= max(1, len(cells) // 100) and numbers.nunique() > 10:
         row = words.idxmax()
-        raise InputError(
-            f"Row {row} has {column[row]!r} in {column.name!r}, a column of numbers. "
-            "Correct the cell or empty it."
-        )
-    if words.any() or cells.empty:
+        slip = f"{column[row]!r} in {column.name!r}, a column of numbers"
+        if strict:
+            raise InputError(f"Row {row} has {slip}. Correct the cell or empty it.")
+        logging.getLogger("votewise").warning("An item has %s. It counts as a gap.", slip)
+    elif words.any() or cells.empty:
         return None
     return _whole_if_possible(numbers.astype(float).reindex(column.index))
 
 
-def with_decimal_points(cells: pd.Series, decimal_commas: bool) -> pd.Series:
+def _with_decimal_points(cells: pd.Series, decimal_commas: bool) -> pd.Series:
     """Where the column itself does not show which mark is the decimal one, the table does."""
     comma, point = cells.str.fullmatch(_COMMA_DECIMAL), cells.str.fullmatch(_POINT_DECIMAL)
     if (comma & ~point).any() or (decimal_commas and not (point & ~comma).any()):

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from votewise.core.numeric import has_decimal_commas, with_decimal_points
+from votewise.core.numeric import as_numbers, has_decimal_commas
 
-# How people and spreadsheets spell a gap in a column of numbers.
-_GAPS = ["", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null"]
 _SEPARATORS = ("|||", "[SEP]", "\t")
 _LEAST_WORDS = 3
 """Values of this mean length that mostly differ are free text, and shorter ones categories."""
@@ -62,10 +60,9 @@ def _as_numbers(column: pd.Series, decimal_commas: bool) -> pd.Series | None:
     if pd.api.types.is_datetime64_any_dtype(column):
         return (column - column.min()).dt.total_seconds()
     if not pd.api.types.is_numeric_dtype(column):
-        words = _as_text(column).str.casefold()
-        filled = with_decimal_points(words.mask(words.isin(_GAPS)), decimal_commas)
-        column = pd.to_numeric(filled, errors="coerce")
-        if column.isna().sum() > filled.isna().sum():
+        # Items that are stored already cannot be corrected, so a slip must not stop the campaign.
+        column = as_numbers(column.astype("str"), decimal_commas, strict=False)
+        if column is None:
             return None
     return column.astype(float).replace([np.inf, -np.inf], np.nan)
 
