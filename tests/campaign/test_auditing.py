@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from support.pools import blob_campaign, right_answers
 
-from votewise import InputError
+from votewise import InputError, aggregate
 
 
 @pytest.fixture
@@ -67,3 +67,15 @@ def test_each_audit_draws_afresh_and_keeps_its_own_labels(voted):
     assert set(first.items) != set(second.items)
     campaign.tell_audit({item: truth[item] for item in first.items}, number=1)
     assert [len(audit.waiting) for audit in campaign.audits()] == [0, 20]
+
+
+@pytest.mark.parametrize("name", ["gold", "True Label"])
+def test_gold_beside_the_decisions_is_what_counts(voted, name):
+    campaign, _ = voted
+    campaign.draw_audit(500)
+    table = campaign.decide()
+    table[name] = table["label"].map({"a": "b", "b": "a"})
+    assert campaign.tell_audit(table).error[0] == 1
+    fused = aggregate([(item, "ann", "a") for item in table["item"]], gold=table)
+    campaign.declare(table)
+    assert campaign.decide()["label"].tolist() == fused["label"].tolist() == table[name].tolist()

@@ -9,6 +9,7 @@ import pandas as pd
 from votewise.api.ballots import Ballots
 from votewise.api.numbering import id_keys
 from votewise.api.vote_input import is_path
+from votewise.campaign.checks import label_columns
 from votewise.core.arrays import NO_LABEL, Ints
 from votewise.core.errors import InputError, unknown_name
 from votewise.core.frames import as_frame
@@ -27,15 +28,10 @@ def gold_series(gold: Any, unsure: str | None, classes: Sequence[Any] | None) ->
         gold = pd.Series(list(gold.values()), list(gold), dtype=object)
     if not isinstance(gold, pd.Series):
         table = as_frame(gold).rename(columns={0: "item", 1: "label"})
-        column = next((name for name in ("gold", "label") if name in table), None)
         if table.empty:
             return pd.Series()
-        if column is None or "item" not in table:
-            raise InputError(
-                "gold must map items to labels, or be a table with the columns item and label, "
-                f"not {list(table.columns)}."
-            )
-        gold = pd.Series(table[column].array, table["item"].array)
+        items, labels = label_columns(table)
+        gold = pd.Series(labels.array, items.array)
     gold = gold.dropna()
     nothing = {"", label_key(unsure or "")} - set(map(label_key, classes or ()))
     return gold.loc[[label_key(label) not in nothing for label in gold]]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from votewise.core.errors import InputError
 from votewise.core.frames import as_frame, is_table
+from votewise.tables.names import GOLD_NAMES, named
 
 
 def plain(value: Any) -> Any:
@@ -47,11 +48,17 @@ def labelled_pairs(labels: Any) -> list[tuple[Any, Any]]:
         if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
             raise InputError("Labels must be a mapping, (item, label) pairs, or a table.")
         return pairs
-    table = as_frame(labels)
-    column = next((name for name in ("label", "gold") if name in table), None)
-    if "item" not in table or column is None:
-        raise InputError(f"Labels need the columns item and label, not {list(table)}.")
-    return list(zip(table["item"].tolist(), table[column].tolist(), strict=True))
+    items, column = label_columns(as_frame(labels))
+    return list(zip(items.tolist(), column.tolist(), strict=True))
+
+
+def label_columns(table: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """A table's items and their true labels. Beside gold, `label` is somebody's guess."""
+    table = table.rename(columns=str)
+    found = (column for name in (*GOLD_NAMES, "label") for column in named(table.columns, name))
+    if "item" not in table or (column := next(found, None)) is None:
+        raise InputError(f"Labels need the columns item and label, or gold; not {list(table)}.")
+    return table["item"], table[column]
 
 
 def _has_columns(labels: Any) -> bool:
