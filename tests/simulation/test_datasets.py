@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from votewise import InputError, VotewiseError
+from votewise import Aggregation, InputError, VotewiseError
 from votewise.simulation.loading import load_dataset
 from votewise.simulation.published import PUBLISHED, TermsNotAcceptedError
 
@@ -96,6 +96,23 @@ def test_a_pool_folder_as_people_type_it(pool):
     assert list(dataset.items) == ["item", "text"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "third", "replayed"),
+    [
+        ("no", "yes", "Can't tell", [0, 1]),
+        ("no", "yes", "['yes']", [0, 1, 1]),
+        ("-1", "+1", "-1.0", [0, 1, 0]),
+        ("9.5", "10.5", "", [0, 1]),
+    ],
+)
+def test_a_pool_has_the_classes_that_aggregate_finds(pool, first, second, third, replayed):
+    (pool / "items.csv").write_text(f"item,gold,x\na,{first},1\nb,{second},2\n")
+    (pool / "votes.csv").write_text(f"item,worker,label\na,w,{first}\nb,w,{second}\nb,x,{third}\n")
+    dataset = load_dataset(pool)
+    assert list(dataset.classes) == Aggregation(pool / "votes.csv").classes == [first, second]
+    assert dataset.votes["label"].tolist() == replayed
+
+
 def test_the_positive_class_can_be_chosen(pool):
     dataset = load_dataset(pool).with_positive("ham")
     assert (dataset.gold.tolist(), dataset.votes["label"].tolist()) == ([0, 1, -1], [0, 0, 1])
@@ -107,6 +124,8 @@ def test_the_positive_class_can_be_chosen(pool):
         ("items.csv", "item,text\na,hello\n", "has no gold"),
         ("items.csv", "item,gold\na,x\na,y\n", "repeated id"),
         ("votes.csv", "item,worker,label\nz,w,ham\n", "not in the pool"),
+        ("votes.csv", "item,worker,label\na,w,ham\nb,w,ham|spam\n", r"votes.csv: Row 3 .*several"),
+        ("votes.csv", "item,worker,label\na,w,1\nb,w,0\n", "Spell them alike"),
     ],
 )
 def test_a_faulty_pool_names_the_cause(pool, file, text, message):

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from votewise.api.numbering import BLANK, distinct, renumbered, spellings, tidy
+from votewise.api.numbering import BLANK, distinct, renumbered, tidy
 from votewise.core.arrays import Ints
+from votewise.core.classes import found_classes
 from votewise.core.errors import InputError
 from votewise.core.spelling import label_key
-from votewise.platforms.labels import as_labels
+from votewise.tables.labels import as_labels
 
 UNSURE = -2
 MOST_CLASSES = 2000
 _MAY_BE_SEVERAL = re.compile(r"^[\[{]|^\(\)$|[|,;\n]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 class Answers(NamedTuple):
@@ -70,18 +70,5 @@ def _uses(rows: Ints, answers: list[Any]) -> Ints:
 
 def _found(answers: list[Any], uses: Ints, gold: Sequence[Any], unsure: str | None) -> list[Any]:
     usual_first = sorted(zip(-uses, map(repr, answers), range(len(answers)), strict=True))
-    found = spellings((answers[place] for *_, place in usual_first), label_key)
-    found.pop("", None)
-    if unsure is not None:
-        found.pop(label_key(unsure), None)
-    in_gold = spellings(sorted(map(tidy, gold), key=repr), label_key)
-    if len(found) > 1 and in_gold and not found.keys() & in_gold.keys():
-        raise InputError(
-            f"The gold has the classes {list(in_gold.values())}, but the votes have "
-            f"{list(found.values())}. Spell them alike."
-        )
-    found = in_gold | found
-    numeric = all(map(_NUMBER.fullmatch, found))
-    return [
-        found[key] for key in sorted(found, key=lambda key: (float(key) if numeric else 0, key))
-    ]
+    voted = (answers[place] for *_, place in usual_first)
+    return found_classes(voted, sorted(map(tidy, gold), key=repr), unsure)

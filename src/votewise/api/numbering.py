@@ -1,7 +1,6 @@
 """Numbers for the ids and answers in a column. Spellings are compared once each, not once a row."""
 
 import os
-from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ import pyarrow.compute as pc
 
 from votewise.campaign.checks import plain
 from votewise.core.arrays import Ints
-from votewise.core.spelling import id_key
+from votewise.core.spelling import id_key, spellings
 
 BLANK = -1
 _LONGEST_NUMBER = 17
@@ -77,14 +76,6 @@ def tidy(value: Any) -> Any:
     """A plain value. A whole float is an integer that a blank in its column made a float."""
     value = plain(value)
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def spellings(values: Iterable[Any], key: Callable[[Any], str]) -> dict[str, Any]:
-    """The first of the values with each key."""
-    chosen: dict[str, Any] = {}
-    for value in values:
-        chosen.setdefault(key(value), value)
-    return chosen
 
 
 def _hashable(cell: Any) -> Any:

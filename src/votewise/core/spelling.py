@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from typing import Any
 
 _WHOLE_DECIMAL = re.compile(r"([+-]?\d+)\.0*")
@@ -30,3 +31,11 @@ def label_key(value: Any) -> str:
     text = " ".join(str(value).split()).casefold().replace("\u2019", "'")
     whole = _WHOLE_DECIMAL.fullmatch(text)
     return whole[1] if whole else text
+
+
+def spellings(values: Iterable[Any], key: Callable[[Any], str]) -> dict[str, Any]:
+    """The first of the values with each key."""
+    chosen: dict[str, Any] = {}
+    for value in values:
+        chosen.setdefault(key(value), value)
+    return chosen

@@ -15,8 +15,8 @@ from votewise.platforms.columns import (
     joined,
     usual,
 )
-from votewise.platforms.labels import as_labels
 from votewise.tables.cells import as_ids, as_text, composed
+from votewise.tables.labels import as_labels
 from votewise.tables.names import listing, named, only
 from votewise.tables.read import PathLike, about, read_rows
 

@@ -17,8 +17,8 @@ from votewise.platforms.columns import LABEL, WORKER, not_found, usual
 from votewise.platforms.exports.export import Answers, Choices
 from votewise.platforms.exports.known import export_of
 from votewise.platforms.exports.plain import read_plain
-from votewise.platforms.labels import as_labels
 from votewise.tables.cells import as_ids
+from votewise.tables.labels import as_labels
 from votewise.tables.read import SUFFIXES, PathLike, about, read_rows
 
 _NAME_THE_WORKER = (

@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 
 from votewise.campaign.pool import answer_columns
+from votewise.campaign.spec import Spec
 from votewise.core.arrays import NO_LABEL, Ints
+from votewise.core.classes import found_classes
 from votewise.core.errors import InputError, unknown_name
 from votewise.core.spelling import label_key
 from votewise.simulation.dataset import Dataset
 from votewise.simulation.published import PUBLISHED, Published, recognise
 from votewise.simulation.vote_sets import VOTE_SETS
-from votewise.tables.read import read_table
+from votewise.tables.labels import as_labels
+from votewise.tables.read import about, read_rows
 
 DIGITS = "digits"
 _CROWDDATA = {
@@ -23,6 +26,7 @@ _CROWDDATA = {
     "goldLabel": "gold",
     "taskContent": "text",
 }
+_LABELS = ("label", "gold", "response", "goldLabel")
 
 
 def listing() -> list[dict[str, str]]:
@@ -100,18 +104,20 @@ def assemble(
     if ids.hasnans or ids.has_duplicates:
         row = int((ids.isna() | ids.duplicated()).argmax())
         raise InputError(f"{name}: item {row + 1} has a blank or repeated id, {ids[row]!r}.")
-    if votes is not None:
-        votes = votes.dropna(subset="label")
-    classes = _classes(pd.concat([items["gold"], None if votes is None else votes["label"]]))
+    answers = () if votes is None else votes["label"].dropna().unique()
+    with about(name):
+        classes = tuple(found_classes(answers, items["gold"].dropna().unique(), Spec.unsure))
     gold = _numbered(items["gold"], classes)
     if (gold == NO_LABEL).all():
         raise InputError(f"{name} has no gold, so decisions cannot be scored. Fill in some.")
     if votes is not None:
+        votes = votes.assign(number=_numbered(votes["label"], classes))
+        votes = votes[votes["number"] != NO_LABEL]
         item = ids.get_indexer(votes["item"])
         if (bad := (item < 0) | votes["worker"].isna().to_numpy()).any():
             vote = votes[["item", "worker", "label"]].iloc[bad.argmax()].tolist()
             raise InputError(f"{name}: the vote {vote} has no worker, or an item not in the pool.")
-        label = _numbered(votes["label"], classes)
+        label = votes["number"].to_numpy()
         votes = pd.DataFrame({"item": item, "worker": votes["worker"].to_numpy(), "label": label})
     hidden = answer_columns(items, map(label_key, classes))
     contents = items.drop(columns=hidden).reset_index(drop=True)
@@ -119,26 +125,22 @@ def assemble(
 
 
 def _read(path: Path, needed: list[str], optional: list[str] | None = None) -> pd.DataFrame:
-    """A table whose known columns have their usual spelling."""
+    """A table whose known columns have their usual spelling, and whose labels have one each."""
     usual = {column.casefold(): column for column in [*needed, *(optional or [])]}
-    table = read_table(path)
+    table = read_rows(path)
     table = table.rename(columns=lambda column: usual.get(str(column).strip().casefold(), column))
     if missing := [column for column in needed if column not in table]:
         raise InputError(
             f"{path} needs the columns {', '.join(needed)}, but has no {', '.join(missing)}. "
             "DATA is a dataset's name, a pool folder, or a file in the CrowdData format."
         )
-    return table
-
-
-def _classes(labels: pd.Series) -> tuple[str, ...]:
-    """In numeric or else alphabetical order, so that 1, yes, true and pos come second of two."""
-    spelled: dict[str, str] = {}
-    for label in labels.dropna().value_counts().index:
-        key = label_key(label)
-        spelled.setdefault(key, key if key.lstrip("-").isdecimal() else str(label).strip())
-    numeric = all(key.lstrip("-").isdecimal() for key in spelled)
-    return tuple(spelled[key] for key in sorted(spelled, key=int if numeric else str) if key)
+    with about(path):
+        labels = {
+            name: pd.Series(as_labels(table[name]), table.index, dtype="str")
+            for name in needed
+            if name in _LABELS
+        }
+    return table.assign(**labels)
 
 
 def _numbered(labels: pd.Series, classes: tuple[str, ...]) -> Ints:
