@@ -10,3 +10,14 @@ def test_a_campaign_with_few_votes_is_never_advised_to_stop():
     assert overview.status.worth_more
     assert overview.advice().startswith("Needed")
     assert overview.next_command().startswith("votewise ask")
+
+
+def test_votes_that_teach_nothing_do_not_make_the_forecast_trusted():
+    campaign, truth = blob_campaign(budget=200)
+    campaign.tell([(item, "ann", "can't tell") for item in truth])
+    campaign.tell([(item, "bob", label) for item, label in truth.items()])
+    assert not Overview.of(campaign, "c.db").advice().startswith("Needed")
+    campaign.exclude("bob")
+    overview = Overview.of(campaign, "c.db")
+    assert overview.advice().startswith("Needed: under 20 votes that count")
+    assert overview.status.worth_more

@@ -92,10 +92,9 @@ class Overview:
 
     def advice(self) -> str:
         status = self.status
-        if status.stop is None and status.votes < FEW_VOTES:
-            return (
-                f"Needed: under {FEW_VOTES} votes, the expected error is little more than a guess."
-            )
+        if status.too_early:
+            few = f"{FEW_VOTES} votes" + (" that count" if status.votes >= FEW_VOTES else "")
+            return f"Needed: under {few}, the expected error is little more than a guess."
         if status.stop in ("target", "strategy") or status.votes_per_mistake is None:
             reason = None if status.stop == "budget" else status.reason
             return f"Not worth buying. {reason or 'They are not expected to help.'}"

@@ -27,7 +27,8 @@ class Status:
     `forecast` pairs a number of further votes with the cost an item expected after them. `stop`
     and `reason` are those that `ask` would give now, or None while it has more to ask.
     `votes_per_mistake` is how many of the next votes it takes to prevent one of the cheapest
-    mistakes, or None if they prevent none.
+    mistakes, or None if they prevent none. `too_early` says that more votes can be had, and that
+    too few count so far for the forecast to be trusted.
     """
 
     items: int
@@ -45,6 +46,7 @@ class Status:
     reason: str | None
     votes_per_mistake: float | None
     worth_more: bool
+    too_early: bool
 
 
 def status_of(view: View, state: State) -> Status:
@@ -60,6 +62,7 @@ def status_of(view: View, state: State) -> Status:
     stop = plan(view, state, 1).stop
     settled = stop is not None and stop.cause in ("target", "strategy")
     pays = per_mistake is not None and per_mistake <= WORTHWHILE_VOTES
+    too_early = stop is None and len(view.votes) < FEW_VOTES
     flagged = np.flatnonzero(flagged_workers(view, state))
     return Status(
         items=len(state.items),
@@ -76,5 +79,6 @@ def status_of(view: View, state: State) -> Status:
         stop=stop.cause if stop else None,
         reason=stop.reason if stop else None,
         votes_per_mistake=per_mistake,
-        worth_more=not settled and (pays or (stop is None and len(view.votes) < FEW_VOTES)),
+        worth_more=too_early or (pays and not settled),
+        too_early=too_early,
     )
