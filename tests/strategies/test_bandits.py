@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from support.views import asked, blobs, campaign_of, rng, view_of
 
+from votewise import Source
 from votewise.strategies import _exp4, _portfolio, albl, comb, deal, lsa
 
 BANDITS = ["comb", "albl", "lsa", "deal"]
@@ -130,3 +131,17 @@ def test_any_strategies_make_a_portfolio(name, portfolio):
         votes = [(item, f"w{turn}", int(GOLD[item])) for item in asked(campaign, 5)]
         assert campaign.tell(votes).accepted == 5
     assert "weights" not in campaign.memory
+
+
+@pytest.mark.parametrize(
+    ("sources", "votes"),
+    [
+        ([Source("expert", 5), Source("crowd", 0.5)], 40),
+        ([Source("llm", 0.05, "model"), Source("crowd", 0.5)], 200 + 20),
+        ([Source("llm", 0.05, "model")], 200),
+        ([Source("crowd", 1), Source("llm", 0.5, "model")], 40),
+    ],
+)
+def test_the_horizon_is_what_the_cheapest_sources_can_give(sources, votes):
+    view = view_of(FEATURES, GOLD[:10], budget=20, sources=sources)
+    assert _portfolio.horizon(view) == votes

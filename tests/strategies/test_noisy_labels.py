@@ -6,6 +6,7 @@ from scipy.optimize import check_grad
 from scipy.special import entr
 from support.views import asked, blobs, campaign_of, rng, view_of
 
+from votewise import Source
 from votewise.strategies import _expertise, mislabel, relabel
 
 LINE = np.r_[np.linspace(-5, -1, 10), np.linspace(1, 5, 10), -4.9, 0, 4.9][:, None]
@@ -42,12 +43,12 @@ def test_mislabel_stops_asking_once_the_crowd_insists():
     assert 0 not in asked(campaign, 3)
 
 
-def specialists():
+def specialists(**settings):
     """Left is right on the left half of the pool and guesses on the other; Right, the reverse."""
     draw = rng()
     features = draw.standard_normal((300, 2)) * [2, 1]
     gold = (features[:, 1] > 0).astype(int)
-    campaign = campaign_of(features, gold[:200], "annotator-aware")
+    campaign = campaign_of(features, gold[:200], "annotator-aware", **settings)
     for worker, knows in (("left", features[:, 0] < 0), ("right", features[:, 0] > 0)):
         labels = np.where(knows, gold, draw.integers(2, size=300))
         campaign.tell([(item, worker, int(labels[item])) for item in range(200)])
@@ -69,6 +70,16 @@ def test_each_item_goes_to_its_specialist():
     requests = [r for r in campaign.ask(60) if r.item >= 200 and abs(features[r.item, 0]) > 1.5]
     assert len(requests) > 5
     assert all(r.worker == ("left" if features[r.item, 0] < 0 else "right") for r in requests)
+
+
+def test_specialists_are_named_wherever_their_source_is_listed():
+    campaign, _ = specialists(sources=[Source("expert", 5), Source("crowd", 1)])
+    campaign.exclude(["first"])
+    campaign.tell([(item, "eve", item % 2) for item in range(5)], source="expert")
+    requests = campaign.ask(60)
+    assert {request.source for request in requests} == {"crowd"}
+    assert {"left", "right"} <= {request.worker for request in requests}
+    assert {request.worker for request in campaign.ask(20, "expert")} <= {"eve", None}
 
 
 def test_nobody_is_named_for_an_item_that_they_voted_on():

@@ -66,7 +66,7 @@ def cheapest_sources(view: View, items: Ints, workers: Ints) -> tuple[Ints, Ints
     if view.offered is None:
         return np.zeros_like(items), workers
     sources, workers = np.zeros_like(items), workers.copy()
-    prices, is_model = np.where(view.offered, view.problem.prices, np.inf), view.problem.is_model
+    prices, is_model = view.offered_prices, view.problem.is_model
     for place, (item, worker) in enumerate(zip(items, workers, strict=True)):
         if worker != ANYONE and np.isfinite(prices[item, view.worker_source[worker]]):
             sources[place] = view.worker_source[worker]

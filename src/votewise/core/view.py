@@ -124,6 +124,12 @@ class View:
         return self.votes.per_item + self.unsure + self.pending.sum(axis=1)
 
     @property
+    def offered_prices(self) -> Floats:
+        """Each source's price for each item, and infinity where it is not `offered`."""
+        offered = np.ones(self.pending.shape, bool) if self.offered is None else self.offered
+        return np.where(offered, self.problem.prices, np.inf)
+
+    @property
     def features(self) -> Matrix:
         return self.learners.features.matrix
 

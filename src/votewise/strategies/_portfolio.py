@@ -79,8 +79,13 @@ def weighted_accuracy(view: View, items: Ints, chances: Floats) -> float:
 
 
 def horizon(view: View) -> float:
-    """How many votes the whole campaign can buy."""
-    return max(view.budget / view.problem.sources[0].price, 1)
+    """How many votes the whole campaign can buy, cheapest first. A model gives one an item."""
+    votes, money = 0.0, view.budget
+    for source in sorted(view.problem.sources, key=lambda source: source.price):
+        if source.kind == "people" or money < source.price * view.problem.n_items:
+            return max(votes + money / source.price, 1)
+        votes, money = votes + view.problem.n_items, money - source.price * view.problem.n_items
+    return votes
 
 
 def trust(view: View, portfolio: Sequence[str]) -> Floats:

@@ -26,8 +26,9 @@ def select(view: View, size: int, rng: np.random.Generator) -> Picks:
 
 def _best_workers(view: View, model: Expertise, items: Ints) -> Ints:
     edges = model.edges(items)
-    # Requests go to the first source.
-    edges[:, view.worker_source != 0] = 0
+    # Skill is not weighed against price, so only the cheapest on offer are named.
+    prices = view.offered_prices[items]
+    edges[prices[:, view.worker_source] > prices.min(axis=1, keepdims=True)] = 0
     row_of = np.full(view.problem.n_items, -1)
     row_of[items] = np.arange(len(items))
     rows = row_of[view.votes.item]
