@@ -198,6 +198,18 @@ def test_amendments_are_all_made_or_none():
     run("amend c.db", status=2)
 
 
+def test_limits_and_targets_can_be_lifted():
+    write("v.csv", "item,worker,label", *(f"{item},ann,{label}" for item, label in TRUTH.items()))
+    init("--votes v.csv --max-votes 1 --target-error 0.9 --strategy random")
+    assert "a whole number, or none" in run("amend c.db --max-votes 1.5", status=2).stderr
+    assert state("stop") == ["exhausted"]
+    run("amend c.db --max-votes none")
+    assert state("stop") == ["target"]
+    run("amend c.db --target-error None --target-cost 0")
+    assert state("stop") == [None]
+    assert Campaign.open("c.db").spec.target_cost == 0
+
+
 def test_items_and_budget_are_added_together_or_not_at_all():
     init()
     assert "items.csv" in run("add c.db --budget 5 --items items.csv", status=1).stderr

@@ -17,6 +17,19 @@ def _many(name: str, metavar: str, text: str) -> Any:
     return click.option(name, nargs=len(metavar.split()), multiple=True, metavar=metavar, help=text)
 
 
+def _limit(name: str, number: type, text: str) -> Any:
+    """Its value is a mapping, so that "none" differs from an option that was not given."""
+
+    def setting(typed: str) -> dict[str, Any]:
+        try:
+            return {name: None if typed.lower() == "none" else number(typed)}
+        except ValueError:
+            kind = "a whole number" if number is int else "a number"
+            raise ValueError(f"Write {kind}, or none to lift it; not {typed!r}.") from None
+
+    return click.option(f"--{name.replace('_', '-')}", type=setting, metavar="N|none", help=text)
+
+
 @click.command("amend")
 @campaign_argument
 @_many("--correct", "ITEM WORKER LABEL", "Replace a vote's answer.")
@@ -26,9 +39,9 @@ def _many(name: str, metavar: str, text: str) -> Any:
 @_many("--retire", "ITEM", "Never ask about it again.")
 @click.option("--release", is_flag=True, help="Give up all open requests, and refund them.")
 @_project.terms
-@click.option("--max-votes", type=int, help="Most votes on one item.")
-@click.option("--target-error", type=float, help="Stop at this expected error.")
-@click.option("--target-cost", type=float, help="Stop at this expected cost an item.")
+@_limit("max_votes", int, "Most votes on one item.")
+@_limit("target_error", float, "Stop at this expected error.")
+@_limit("target_cost", float, "Stop at this expected cost an item.")
 def command(campaign: "Campaign", **options: Any) -> None:
     """Correct votes, exclude workers, or change a campaign's terms.
 
@@ -76,8 +89,10 @@ def _amend_terms(campaign: "Campaign", options: dict[str, Any]) -> list[str]:
     for source in sources:
         campaign.set_source(source)
         done.append(f"A vote from {source.name} now costs {amount(source.price)}.")
-    limits = {name: options[name] for name in _LIMITS if options[name] is not None}
-    if settings := _project.term_settings(options) | limits:
+    settings = _project.term_settings(options)
+    for name in _LIMITS:
+        settings |= options[name] or {}
+    if settings:
         campaign.configure(**settings)
         done.append(f"Changed: {', '.join(settings).replace('_', ' ')}.")
     return done
