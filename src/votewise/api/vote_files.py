@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from votewise.api.batches import shown_items
+from votewise.api.reviews import Review
 from votewise.api.sheet_guard import check_replaceable, digest_of, note_blank, note_told
 from votewise.campaign.audit.audit import Audit
 from votewise.campaign.engine import Engine
@@ -37,13 +38,13 @@ class VoteFiles:
     def __init__(self, paths: PathLike | Iterable[PathLike], **reading: Any) -> None:
         files = vote_files(paths)
         # Taken first: what is typed into a file from now on is not among the votes.
-        digests = list(map(digest_of, files))
+        self._digests = list(map(digest_of, files))
         self.loaded = load_votes(files, **reading)
         self._layout = {n: reading[n] for n in ("sheet", "encoding", "header") if n in reading}
         in_part = (
             reading.get("sheet") or reading.get("label") or {*self.loaded.left_out} - {"blank"}
         )
-        self._digests = [] if in_part or self.loaded.table.empty else digests
+        self._is_whole = not (in_part or self.loaded.table.empty)
         names = [file.name for file in files]
         self._note = ", ".join(names) if len(names) <= _FILES_NAMED else counted(len(names), "file")
 
@@ -65,14 +66,32 @@ class VoteFiles:
         return _added_columns(campaign, list(dict.fromkeys(chain(*batches))))
 
     def tell(self, campaign: Engine, **options: Any) -> Receipt:
-        options = {"locate": self.loaded.locate, "note": self._note, **options}
+        options = {"note": self._note, **options}
         if options.get("source") is None and len(sources := campaign.spec.sources) > 1:
             options["source"] = self._listed_sources([source.name for source in sources])
-        receipt = Engine.tell(campaign, self.loaded.table, **options)
+        receipt = self._tell_reviewed(campaign, **options)
         receipt.blank += self.loaded.left_out.get("blank", 0)
         left = receipt.refused or receipt.conflicting or self.passed_over(campaign)
-        if not (options.get("dry_run") or left):
+        if self._is_whole and not (options.get("dry_run") or left):
             note_told(campaign.journal, self._digests)
+        return receipt
+
+    def _tell_reviewed(self, campaign: Engine, **options: Any) -> Receipt:
+        table, locate = self.loaded.table, options.pop("locate", self.loaded.locate)
+        for_real = not options.get("dry_run")
+        with campaign.journal.writing() as state:
+            review = Review(state, self.loaded, self._digests)
+            # First, so that new votes in these files can answer the requests that reopen.
+            for vote in review.withdrawn if for_real else ():
+                campaign.retract(*vote)
+            kept = np.delete(np.arange(len(table)), review.outdated)
+            receipt = Engine.tell(
+                campaign, table.take(kept), locate=lambda at: locate(kept[at]), **options
+            )
+            if for_real:
+                review.record(campaign)
+        receipt.retracted = len(review.withdrawn)
+        receipt.repeated += len(review.outdated)
         return receipt
 
     def _listed_sources(self, names: list[str]) -> dict[str, str]:

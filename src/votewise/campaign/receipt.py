@@ -22,7 +22,8 @@ class Receipt:
     """What became of each row. `number` names the import for `undo`, if anything was stored.
 
     `unsure` and `unrequested` count among the `accepted`, and `conflicting` among the `repeated`:
-    those are repeats with another answer, where the first answer stands.
+    those are repeats with another answer, where the first answer stands. `retracted` counts the
+    earlier votes that were taken back, because their platform has rejected them since.
     """
 
     accepted: int = 0
@@ -35,6 +36,7 @@ class Receipt:
     number: int | None = None
     conflicts: list[str] = field(default_factory=list)
     """The first few of the `conflicting` rows."""
+    retracted: int = 0
 
     def note_conflict(
         self, locate: Callable[[int], str], position: int, item: Any, worker: Any, answer: Any
@@ -51,6 +53,8 @@ class Receipt:
             f"{self.accepted} accepted{among_accepted}, {self.repeated} repeated{among_repeated}, "
             f"{self.blank} blank, {len(self.refused)} refused"
         )
+        if self.retracted:
+            counts += f"; {self.retracted} rejected since, taken back and refunded"
         return "\n".join([counts, *(f"  {row}" for row in self.conflicts), *self.refusal_lines()])
 
     def refusal_lines(self) -> list[str]:

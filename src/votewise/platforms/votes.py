@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from io import IOBase
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from votewise.platforms.columns import LABEL, WORKER, not_found, usual
 from votewise.platforms.exports.export import Answers, Choices
 from votewise.platforms.exports.known import export_of
 from votewise.platforms.exports.plain import read_plain
-from votewise.tables.cells import as_ids
+from votewise.tables.cells import as_ids, as_text, composed
 from votewise.tables.labels import as_labels
 from votewise.tables.read import SUFFIXES, PathLike, about, read_rows
 
@@ -25,6 +25,10 @@ _NAME_THE_WORKER = (
     "say whose votes these are with --worker-name (worker_name=), or take each file as one "
     "worker's with --worker-from-filename (worker_from_filename=True)"
 )
+_REJECTIONS = ("rejected", "tainted")
+
+Work: TypeAlias = tuple[str, str, str]
+"""An item, a worker, and the platform's id for the task, which is empty if the file has none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,7 @@ class VoteFile:
     """How one file was read.
 
     `rows` numbers the row that each of its votes came from, and `columns` names all that it has.
+    If its platform can reject work afterwards, `tasks` has each vote's task.
     """
 
     path: Path
@@ -39,6 +44,8 @@ class VoteFile:
     origin: Mapping[str, str]
     rows: pd.Index
     columns: Sequence[str]
+    tasks: pd.Series | None = None
+    rejected: Sequence[Work] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +68,17 @@ class LoadedVotes:
                 return f"{file.path}, row {file.rows[position]}"
             position -= len(file.rows)
         raise IndexError("There is no vote at that position.")
+
+    def work(self) -> dict[VoteFile, dict[int, Work]]:
+        """Each file's votes that may yet be rejected, by their position in `table`."""
+        found: dict[VoteFile, dict[int, Work]] = {file: {} for file in self.files}
+        start = 0
+        for file in self.files:
+            if file.tasks is not None:
+                own = self.table.iloc[start : start + len(file.rows)]
+                found[file] = dict(enumerate(_work(own["item"], own["worker"], file.tasks), start))
+            start += len(file.rows)
+        return found
 
 
 def read_votes(
@@ -176,6 +194,12 @@ def _sift(answers: Answers, file: VoteFile, name: str | None, choices: Choices) 
     if workers is None or choices.worker_from_filename:
         workers = pd.Series(index=answers.label.index, dtype="str")
     columns = [answers.item, workers, answers.label]
+    if answers.task is not None:
+        marks = [marked for reason, marked in answers.left_out.items() if reason in _REJECTIONS]
+        at = np.flatnonzero(np.any(marks, axis=0))
+        theirs = as_text(workers.iloc[at]).fillna(name or "")
+        rejected = _work(answers.item.iloc[at], theirs, answers.task.iloc[at])
+        file = replace(file, tasks=answers.task[counts], rejected=rejected)
     items, workers, labels = columns if counts.all() else [cells[counts] for cells in columns]
     votes = pd.DataFrame(
         {"item": as_ids(items), "worker": as_ids(workers), "label": as_labels(labels)}, labels.index
@@ -190,8 +214,14 @@ def _sift(answers: Answers, file: VoteFile, name: str | None, choices: Choices) 
         votes["worker"] = as_ids(votes["worker"].astype("str").fillna(name))
         origin["worker"] = "the file's name" if choices.worker_from_filename else repr(name)
     _check_complete(votes)
-    file = replace(file, origin=origin, rows=votes.index)
+    tasks = None if file.tasks is None else file.tasks[~blank]
+    file = replace(file, origin=origin, rows=votes.index, tasks=tasks)
     return LoadedVotes(votes.reset_index(drop=True), left_out, blank_items, [file])
+
+
+def _work(*columns: pd.Series) -> list[Work]:
+    items, workers, tasks = (composed(as_text(c)).str.strip().fillna("").tolist() for c in columns)
+    return list(zip(items, workers, tasks, strict=True))
 
 
 def _check_complete(votes: pd.DataFrame) -> None:

@@ -40,6 +40,7 @@ FULL_REPORT = Export(
     worker=[["_worker_id"]],
     questions=_questions,
     left_out=_left_out,
+    task="_unit_id",
 )
 JSON_REPORT = replace(
     FULL_REPORT,

@@ -3,7 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ class Answers:
 
     `left_out` marks the answers that are no votes, by reason; the first reason that fits counts.
     `origin` says, for the summary, where the item, the worker and the label were found.
+    `task` is the platform's own id for what was answered, if it can reject answers afterwards.
     """
 
     item: pd.Series
@@ -39,6 +40,7 @@ class Answers:
     label: pd.Series
     origin: Mapping[str, str]
     left_out: Mapping[str, Any] = field(default_factory=dict)
+    task: pd.Series | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Export:
 
     `flatten` gives a table with one answer a row; `questions` lists its columns of answers.
     `across` may revise the choices once it has seen the flat tables of several files.
+    A platform that can reject answers afterwards names its column of `task` ids.
     """
 
     name: str
@@ -57,6 +60,7 @@ class Export:
     left_out: Callable[[pd.DataFrame], Mapping[str, Any]]
     flatten: Callable[[pd.DataFrame, Choices], pd.DataFrame] = lambda table, choices: table
     across: Callable[[list[pd.DataFrame], Choices], Choices] = lambda tables, choices: choices
+    task: str | None = None
 
     def matches(self, table: pd.DataFrame) -> bool:
         names = [name.lower() for name in table.columns]
@@ -68,7 +72,8 @@ class Export:
             raise not_found("item", table.columns)
         workers = worker_columns(table, choices, self.worker)
         label = self._question(table, choices.label)
-        return long_answers(table, items, workers, label, self.left_out(table))
+        answers = long_answers(table, items, workers, label, self.left_out(table))
+        return replace(answers, task=column(table, self.task)) if self.task else answers
 
     def _question(self, table: pd.DataFrame, choice: str | None) -> str:
         questions = list(self.questions(table))

@@ -127,6 +127,7 @@ FLAT = Export(
     left_out=_left_out,
     flatten=_plain_file_names,
     across=_across_installs,
+    task="id",
 )
 FULL = replace(
     FLAT,

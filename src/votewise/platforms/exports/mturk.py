@@ -122,4 +122,5 @@ BATCH = Export(
     questions=_questions,
     left_out=_left_out,
     flatten=_flatten,
+    task="HITId",
 )

@@ -49,6 +49,7 @@ RESULTS = Export(
     questions=lambda table: prefixed(table, "OUTPUT:"),
     left_out=_left_out,
     flatten=_with_inputs,
+    task="ASSIGNMENT:task_id",
 )
 ASSIGNMENTS = replace(
     RESULTS,
