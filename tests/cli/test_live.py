@@ -280,6 +280,13 @@ def test_names_that_differ_only_in_case_are_pointed_out():
     assert "'Ann' and 'ann' count as different workers" in run("tell c.db v.csv").stderr
 
 
+def test_existing_votes_keep_their_sources():
+    write("v.csv", "item,worker,label,source", "i1,m,a,llm", "i1,eve,a,expert", "i2,ann,b,")
+    init("--source llm=0.01,model --source expert=1 --source crowd=0.1 --votes v.csv")
+    assert table(run("export c.db").stdout)["source"].tolist() == ["llm", "expert", "crowd"]
+    assert state("spent") == [0]
+
+
 def test_a_late_sheet_still_says_which_source_a_new_worker_is_from():
     init("--source crowd=0.1 --source expert=1")
     rows = "i1,eve,a,expert", "i1,ann,b,crowd", "i2,eve,a,crowd", "i3,bob,a,", "i4,eve,c,expert"

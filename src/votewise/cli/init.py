@@ -93,5 +93,4 @@ def _take_votes(draft: "Campaign", paths: tuple[Path, ...]) -> str:
             else str(error)
         ) from error
     tell_user(reading_summary(files.loaded))
-    source = next(iter(draft.spec.people), None)
-    return f"Existing votes: {files.tell(draft, price=0, source=source)}."
+    return f"Existing votes: {files.tell(draft, price=0)}."
