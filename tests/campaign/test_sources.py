@@ -133,3 +133,16 @@ def test_a_receipt_names_conflicting_rows_and_ids_that_lost_their_zeros():
     said = str(campaign.tell(rows, skip_refused=True))
     assert "row 2: worker 'ann' now says 'yes' on item '013'" in said
     assert "row 3: the campaign has no item 13; if it is '013', a spreadsheet" in said
+
+
+@pytest.mark.parametrize("wrong", ["crowd", "model"])
+@pytest.mark.parametrize("right", ["expert", {"eve": "expert"}])
+def test_an_import_under_the_wrong_source_can_be_put_right(wrong, right):
+    campaign, _ = blob_campaign(sources=MIX)
+    votes = [("i1", "eve", "a"), ("i2", "eve", "b")]
+    campaign.undo(campaign.tell(votes, source=wrong).number)
+    campaign.undo(campaign.tell(votes, source=right).number)
+    campaign.tell(votes)
+    assert campaign.votes()["source"].tolist() == ["expert", "expert"]
+    assert campaign.status().spent == 2
+    assert campaign.tell([("i1", "small", "a")], source="model").accepted == 1

@@ -49,6 +49,17 @@ def test_another_prompt_is_another_source(llm):
         ask(campaign, llm, "large")
 
 
+def test_a_model_that_was_told_as_people_is_explained(llm):
+    earlier, campaign = reviews(n=4, strategy="random"), reviews(n=4, strategy="random")
+    ask(earlier, llm)
+    receipt = campaign.tell(earlier.votes())
+    with pytest.raises(InputError, match="Undo that import"):
+        ask(campaign, llm)
+    campaign.undo(receipt.number)
+    ask(campaign, llm)
+    assert campaign.votes()["model_labelled"].tolist() == [True] * 4
+
+
 def test_troubles_pass_and_every_item_gets_its_vote(llm):
     hang = Event()
     llm.script = [

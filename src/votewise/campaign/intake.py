@@ -101,7 +101,7 @@ class _Sources:
         """A worker stays with their source."""
         if self._given is not None:
             return self._given
-        if worker is not None:
+        if worker is not None and not (worker in self._state.lapsed and key in self._of_worker):
             return self._state.worker_source[worker]
         if key not in self._of_worker:
             self._of_worker[key] = self._of_newcomer(key, item)
@@ -109,7 +109,10 @@ class _Sources:
 
     def fault(self, key: str, worker: int | None, source: int) -> str | None:
         """Models and people are weighed in different ways, so neither may pass as the other."""
-        earlier = source if worker is None else self._state.worker_source[worker]
+        state = self._state
+        earlier = (
+            source if worker is None or worker in state.lapsed else state.worker_source[worker]
+        )
         if earlier != source and self._models & {earlier, source}:
             return f"the worker {key!r} belongs to the source {self._sources[earlier].name!r}"
         if source in self._models and self._model_worker.setdefault(source, key) != key:

@@ -1,6 +1,6 @@
 """A campaign's state: its ledger's entries, applied in order."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
@@ -54,6 +54,9 @@ class State(OrderBook):
         """Where the last part starts and stops."""
         self.workers = Roster("worker")
         self.worker_source: list[int] = []
+        self.votes_by: Counter[int] = Counter()
+        self.lapsed: set[int] = set()
+        """The workers whose votes were all taken back, and who may so join another source."""
         self.excluded: set[int] = set()
         self.doubtful: list[int] = []
         """The workers whom the strategy last wanted to avoid, and those of `distrusted`."""
@@ -180,6 +183,7 @@ class State(OrderBook):
             if name not in numbers or not isinstance(name, str):
                 numbers[name] = self._enrol(name, sources[position])
             self.answers.setdefault(item, {})[numbers[name]] = label
+            self.votes_by[numbers[name]] += 1
             if item in self.orders_on:
                 request = self._request_answered(item, sources[position], numbers[name], name)
                 if request is not None:
@@ -201,7 +205,11 @@ class State(OrderBook):
         """Remove and refund these votes, and reopen their requests as far as the budget allows."""
         votes = imported.entry.data
         for at in positions:
-            del self.answers[votes["items"][at]][self.workers.number(votes["workers"][at])]
+            worker = self.workers.number(votes["workers"][at])
+            del self.answers[votes["items"][at]][worker]
+            self.votes_by[worker] -= 1
+            if not self.votes_by[worker]:
+                self.lapsed.add(worker)
             refund = imported.prices[votes["sources"][at]]
             imported.cost -= refund
             self.budget.spent -= refund
@@ -240,4 +248,7 @@ class State(OrderBook):
         worker = self.workers.add(name)
         if worker == len(self.worker_source):
             self.worker_source.append(source)
+        elif worker in self.lapsed:
+            self.lapsed.remove(worker)
+            self.worker_source[worker] = source
         return worker

@@ -132,7 +132,15 @@ def _source_for(campaign: Engine, model: str, worker: str, wanted: str | None) -
     voted = {sources[number].name for number in state.worker_source}
     used = voted | {entry.data["source"] for entry in state.records["called"]}
     if (number := state.workers.find(worker)) is not None:
-        holders[sources[state.worker_source[number]].name] = worker
+        told_as = sources[state.worker_source[number]]
+        if told_as.kind == "model":
+            holders[told_as.name] = worker
+        elif number not in state.lapsed:
+            raise InputError(
+                f"This model's votes were told as those of people, the source {told_as.name!r}. "
+                "Undo that import, add a source with amend --source NAME=PRICE,model, and tell "
+                "them as its votes."
+            )
     own = next((name for name, holder in holders.items() if holder == worker), None)
     # A source that was connected under a misspelt model's name has never been used.
     free = [s.name for s in sources if s.kind == "model" and s.name not in used]
