@@ -60,6 +60,16 @@ def test_a_model_that_was_told_as_people_is_explained(llm):
     assert campaign.votes()["model_labelled"].tolist() == [True] * 4
 
 
+def test_an_amended_price_holds_in_the_next_run(llm):
+    campaign = reviews(n=4, strategy="random", sources=[Source("llm", 0.01, "model")])
+    ask(campaign, llm, max_spend=0.02)
+    with pytest.raises(InputError, match="llm=PRICE,model"):
+        campaign.set_source(Source("llm", 1))
+    campaign.set_source(Source("llm", 1, "model"))
+    ask(campaign, llm)
+    assert spend(campaign) == (4, 2.02, 0)
+
+
 def test_troubles_pass_and_every_item_gets_its_vote(llm):
     hang = Event()
     llm.script = [

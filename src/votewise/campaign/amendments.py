@@ -68,7 +68,11 @@ class Amendments:
             (source,) = replace(state.spec, sources=[source]).sources
             for old in state.spec.sources:
                 if old.name == source.name and old.kind != source.kind:
-                    raise InputError(f"The source {old.name!r} is of kind {old.kind!r} for good.")
+                    spelled = f"{old.name}=PRICE{',model' if old.kind == 'model' else ''}"
+                    raise InputError(
+                        f"The source {old.name!r} is of kind {old.kind!r} for good. To change its "
+                        f"price, give that kind too, as in --source {spelled}."
+                    )
             self.journal.write("source", **asdict(source))
             state = self.journal.current()
             number, budget = state.spec.source_number(source.name), state.budget

@@ -159,9 +159,10 @@ def _source_for(campaign: Engine, model: str, worker: str, wanted: str | None) -
 
 
 def _earlier_tariff(campaign: Engine, name: str) -> Tariff:
-    for earlier in reversed(connections(campaign, SERVICE)):
-        if earlier["source"] == name:
-            return Tariff(**earlier["tariff"])
+    used = [Tariff(**c["tariff"]) for c in connections(campaign, SERVICE) if c["source"] == name]
+    # The price of an answer is the source's own, which may have been amended since.
+    if used and used[-1].price is None:
+        return used[-1]
     sources = campaign.spec.sources
     if declared := next((source for source in sources if source.name == name), None):
         return Tariff(declared.price)
