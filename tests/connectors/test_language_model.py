@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
 
 import pytest
@@ -68,6 +69,29 @@ def test_an_amended_price_holds_in_the_next_run(llm):
     campaign.set_source(Source("llm", 1, "model"))
     ask(campaign, llm)
     assert spend(campaign) == (4, 2.02, 0)
+
+
+@pytest.mark.parametrize(("cap", "votes"), [(None, 12), (6, 6)])
+def test_a_second_run_takes_over_and_nothing_is_paid_twice(llm, tmp_path, cap, votes):
+    path, called, second_called = tmp_path / "c.db", Event(), Event()
+    reviews(strategy="random", store=path).close()
+
+    def run_once():
+        with Campaign.open(path) as campaign:
+            return ask(campaign, llm, concurrency=1, max_spend=cap)
+
+    with ThreadPoolExecutor() as threads:
+        llm.script = [
+            lambda r: called.set() or (second_called.wait(30) and llm.answer(r)),
+            lambda r: second_called.set() or (first.result(30) and llm.answer(r)),
+        ]
+        first = threads.submit(run_once)
+        assert called.wait(30)
+        run_once()
+    assert len(llm.texts) == len(set(llm.texts)) == votes
+    assert first.result()[0].startswith("Another run")
+    with Campaign.open(path) as campaign:
+        assert spend(campaign) == (votes, votes, 0)
 
 
 def test_troubles_pass_and_every_item_gets_its_vote(llm):

@@ -7,6 +7,7 @@ from typing import Any
 
 from votewise.campaign.budget import exact, shown
 from votewise.campaign.engine import Engine
+from votewise.campaign.ledger import Entry
 from votewise.campaign.offers import set_unavailable
 from votewise.campaign.requests import Request
 from votewise.core.errors import InputError
@@ -46,12 +47,20 @@ class Account:
 
         estimate = Usage(_size(typical_messages) // _BYTES_A_TOKEN, _SHORT_ANSWER_TOKENS)
         with campaign.journal.writing() as state:
-            calls = [e.data for e in state.records["called"] if e.data["source"] == self.source]
+            self._runs_before = len(state.records["running"])
+            campaign.journal.write("running", source=self.source)
+            calls = self._own(state.records["called"])
             usages = [Usage(*call["tokens"]) for call in calls if call["tokens"]] or [estimate]
             self._set_price(sum(map(self._tariff.cost, usages), Decimal(0)) / len(usages))
             tariff_data = asdict(self._tariff)
             record_connection(campaign, SERVICE, self.source, worker=worker, tariff=tariff_data)
-        self._spent_before = sum(exact(call["cost"]) for call in calls)
+        self._calls_read, self._spent_ever = 0, Decimal(0)
+
+    @property
+    def is_taken_over(self) -> bool:
+        """Whether a later run has started on this source. Two would pay for the same answers."""
+        runs = self._campaign.journal.current().records["running"]
+        return len(self._own(runs[self._runs_before :])) > 1
 
     def most_cost(self, messages: Any) -> Decimal:
         return self._tariff.cost(self._most_usage(messages))
@@ -64,9 +73,11 @@ class Account:
             own = sum(order.source == number for order in state.orders.values())
             budget = state.budget
             left = budget.total - budget.spent - budget.promised + own * state.prices[number]
-        if self._cap is None:
-            return left
-        return min(left, exact(self._cap) - self._spent_before - self.spent)
+            # From the ledger, since a run that was taken over may still be storing answers.
+            unread = state.records["called"][self._calls_read :]
+        self._calls_read += len(unread)
+        self._spent_ever += sum(exact(call["cost"]) for call in self._own(unread))
+        return left if self._cap is None else min(left, exact(self._cap) - self._spent_ever)
 
     def pay_answer(self, request: Request, messages: Any, usage: Usage | None, label: Any) -> None:
         """Store a vote; or, with no `label`, that this model has been asked and gave none."""
@@ -95,6 +106,9 @@ class Account:
         planned = state.prices[state.spec.source_number(self.source)]
         if self.spent and abs(self.spent / self.calls - planned) > _PRICE_DRIFT * planned:
             self._set_price(self.spent / self.calls)
+
+    def _own(self, entries: list[Entry]) -> list[dict[str, Any]]:
+        return [entry.data for entry in entries if entry.data["source"] == self.source]
 
     def _set_price(self, price: Decimal) -> None:
         exactly = self._tariff.price

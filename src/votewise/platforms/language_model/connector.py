@@ -27,6 +27,7 @@ _LONGEST_WAIT = 600
 _MOST_USELESS = 20
 _MOST_CONCURRENT = 256
 _OUT_OF_FUNDS = "The next call could cost more than the budget or the cap has left."
+_TAKEN_OVER = "Another run of this model has started, and carries on in place of this one."
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,8 @@ class ModelConnector:
         )
         self._pace = Pace(settings.concurrency)
         self._threads = ThreadPoolExecutor(settings.concurrency)
-        # A run that was killed left its requests open.
-        self._queue = self._calls(open_requests(campaign, self._account.source))
+        # An earlier run left these open. If it is alive, its calls under way are the first of them.
+        self._queue = self._calls(open_requests(campaign, self._account.source)[::-1])
         self._flying: dict[Future[Reply], _Call] = {}
         self._given_up: list[Request] = []
         """These stay open until the run ends, so that it is not offered the same items again."""
@@ -111,6 +112,8 @@ class ModelConnector:
 
     def step(self) -> Step:
         source = self._account.source
+        if self._account.is_taken_over:
+            return Step(reason=_TAKEN_OVER)
         if self._wanting > self._account.funds():
             return Step(reason=_OUT_OF_FUNDS)
         if not self._queue:
@@ -132,7 +135,7 @@ class ModelConnector:
             )
         if self._queue:
             self._wanting = self._queue[0].most_cost
-            self._campaign.release(call.request for call in self._queue)
+            self._release([call.request for call in self._queue])
             self._queue.clear()
         return Step(busy=True)
 
@@ -146,7 +149,11 @@ class ModelConnector:
         finally:
             self._threads.shutdown(wait=False)
             self._chat.close()
-            self._campaign.release(open_requests(self._campaign, self._account.source))
+            self._release(open_requests(self._campaign, self._account.source))
+
+    def _release(self, requests: list[Request]) -> None:
+        if not self._account.is_taken_over:
+            self._campaign.release(requests)
 
     def _calls(self, requests: list[Request]) -> deque[_Call]:
         return deque(_Call(request, self._messages(request.item)) for request in requests)
@@ -165,7 +172,7 @@ class ModelConnector:
                 continue
             call.most_cost = self._account.most_cost(call.messages)
             committed = sum(other.most_cost for other in self._flying.values())
-            if committed + call.most_cost > self._account.funds():
+            if self._account.is_taken_over or committed + call.most_cost > self._account.funds():
                 break
             future = self._threads.submit(self._chat.ask, call.messages)
             self._flying[future] = self._queue.popleft()
