@@ -146,3 +146,13 @@ def test_an_import_under_the_wrong_source_can_be_put_right(wrong, right):
     assert campaign.votes()["source"].tolist() == ["expert", "expert"]
     assert campaign.status().spent == 2
     assert campaign.tell([("i1", "small", "a")], source="model").accepted == 1
+
+
+def test_a_model_is_not_asked_what_it_answered_while_the_batch_was_planned():
+    @traits(needs_labels=False)
+    def interrupted(view, size, rng):
+        campaign.tell([(item, "small", "a") for item in truth], source="model")
+        return view.candidates[:size]
+
+    campaign, truth = blob_campaign(strategy=interrupted, sources=[CROWD, MODEL])
+    assert not campaign.ask(5, "model")

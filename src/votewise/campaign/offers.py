@@ -8,6 +8,7 @@ import numpy as np
 
 from votewise.campaign.journal import Journal
 from votewise.campaign.orders import ANYONE
+from votewise.campaign.snapshot import answer_arrays
 from votewise.campaign.state import State
 from votewise.core.arrays import Bools, Ints
 from votewise.core.problem import UNPRICED
@@ -88,8 +89,8 @@ def on_offer(view: View, items: Ints, sources: Ints) -> Bools:
 
 
 def _asked(view: View, state: State) -> Bools:
+    """By the state, which may have answers that came while the view's models were fitted."""
     asked = view.pending > 0
-    asked[view.votes.item, view.worker_source[view.votes.worker]] = True
-    for item in np.flatnonzero(view.unsure).tolist():
-        asked[item, view.worker_source[list(state.answers[item])]] = True
+    item, worker, _ = answer_arrays(state)
+    asked[item, np.array(state.worker_source, int)[worker]] = True
     return asked
