@@ -66,6 +66,10 @@ def test_a_model_and_a_team_in_one_run(tmp_path, llm, studio):
     ran = votewise_run(path, *model, "--label-studio", studio.url, "--once")
     assert ran.exit_code == 0, ran.output
     assert len(llm.received) == 12 and 0 < len(studio.tasks) <= 9
+    assert "No item can take another vote from small." in ran.stdout
+    assert (
+        f"run {path} --label-studio URL" in CliRunner().invoke(main, ["status", str(path)]).stdout
+    )
     assert "\n\nIs the film good?\n\n" in llm.received[0].body["messages"][0]["content"]
 
 

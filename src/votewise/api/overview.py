@@ -9,6 +9,7 @@ from votewise.campaign.engine import Engine
 from votewise.campaign.spec import Spec
 from votewise.campaign.status import FEW_VOTES, Status
 from votewise.core.wording import amount, counted, percent
+from votewise.platforms.services.connector import LABEL_STUDIO, connections
 
 _ROUNDS = 20
 _SMALLEST_BATCH = 20
@@ -19,7 +20,8 @@ _WORKERS_NAMED = 10
 class Overview:
     """`name` stands for the campaign in commands. `audit` is the latest.
 
-    `on_sheets` says that people have open requests, and `served` that a voting page is in use.
+    `on_sheets` and `in_studio` say where people have open requests, and `served` that a voting
+    page is in use.
     """
 
     name: str
@@ -27,6 +29,7 @@ class Overview:
     status: Status
     audit: Audit | None
     on_sheets: bool
+    in_studio: bool
     served: bool
 
     @classmethod
@@ -34,12 +37,12 @@ class Overview:
         with campaign.journal.lock:
             latest = next(reversed(campaign.audits()), None)
             status, state = campaign.status(), campaign.journal.current()
-            on_sheets = any(
-                order.holder is None and state.spec.sources[order.source].kind == "people"
-                for order in state.orders.values()
-            )
+            free = {order.source for order in state.orders.values() if order.holder is None}
+            waiting = {state.spec.sources[n].name for n in free}.intersection(state.spec.people)
+            studio = {earlier["source"] for earlier in connections(campaign, LABEL_STUDIO)}
+            on_sheets, in_studio = bool(waiting - studio), bool(waiting & studio)
             served = bool(state.records["served"])
-            return cls(name or "CAMPAIGN", state.spec, status, latest, on_sheets, served)
+            return cls(name or "CAMPAIGN", state.spec, status, latest, on_sheets, in_studio, served)
 
     @property
     def price(self) -> float:
@@ -116,6 +119,8 @@ class Overview:
         status, audit = self.status, self.audit
         if self.on_sheets:
             return self._command("tell", "FILE")
+        if self.in_studio:
+            return self._command("run", "--label-studio", "URL")
         if audit and audit.waiting and not audit.outdated:
             return self._command("audit", "FILE")
         if status.pending or (status.stop is None and status.worth_more):

@@ -43,7 +43,9 @@ def plan(
     if not view.room.any():
         if len(allowed) < len(named):
             return Plan(stop=_out_of_budget(state))
-        return Plan(stop=Stop("exhausted", "No item can take another vote."))
+        names = ", ".join(state.spec.sources[source].name for source in named)
+        whose = f" from {names}" if len(named) < len(state.prices) else ""
+        return Plan(stop=Stop("exhausted", f"No item can take another vote{whose}."))
     if reached := _target_reached(view, state):
         return Plan(stop=reached)
 

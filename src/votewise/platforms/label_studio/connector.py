@@ -17,6 +17,7 @@ from votewise.platforms.label_studio.mirror import Mirror
 from votewise.platforms.label_studio.project import Project
 from votewise.platforms.label_studio.tasks import Task, Tasks
 from votewise.platforms.services.connector import (
+    LABEL_STUDIO,
     Report,
     Step,
     connections,
@@ -27,7 +28,6 @@ from votewise.platforms.services.connector import (
 from votewise.platforms.services.contents import Contents
 from votewise.platforms.services.http import ServiceDownError
 
-SERVICE = "label-studio"
 _LARGEST_ROUND = 100
 
 
@@ -181,7 +181,9 @@ class TeamConnector:
 
     def _find_project(self) -> Project:
         spec, wanted = self._campaign.spec, self._settings.project
-        earlier = [c for c in connections(self._campaign, SERVICE) if c["source"] == self._source]
+        earlier = [
+            c for c in connections(self._campaign, LABEL_STUDIO) if c["source"] == self._source
+        ]
         if wanted == "new" or (wanted is None and not earlier):
             return Project.create(self._client, spec, self._settings.title)
         project = Project.find(self._client, spec, wanted or earlier[-1]["project"])
@@ -201,10 +203,12 @@ class TeamConnector:
         self._data(self._contents.table.index[0])
         known = [(item, task) for item, own in self._tasks_by_item().items() for task in own]
         with campaign.journal.writing():
-            is_new = project.key not in {c["key"] for c in connections(campaign, SERVICE)}
+            is_new = project.key not in {c["key"] for c in connections(campaign, LABEL_STUDIO)}
             if is_new and (found := self._mirror.update(known, price=0)["new"]):
                 self._report(f"Earlier annotations, taken over at no cost: {found}")
-            record_connection(campaign, SERVICE, self._source, project=project.id, key=project.key)
+            record_connection(
+                campaign, LABEL_STUDIO, self._source, project=project.id, key=project.key
+            )
         answers = [choices for _, task in known for choices in task.answers.values()]
         remarks = {
             "Tasks that are none of this campaign's items": len(self._tasks.by_id) - len(known),
@@ -230,7 +234,7 @@ class TeamConnector:
 
 def _source_for(campaign: Engine, wanted: str | None) -> str:
     people = campaign.spec.people
-    used = list({earlier["source"] for earlier in connections(campaign, SERVICE)})
+    used = list({earlier["source"] for earlier in connections(campaign, LABEL_STUDIO)})
     choices = [wanted] if wanted else used or people
     if len(choices) != 1 or choices[0] not in people:
         raise InputError(

@@ -10,6 +10,9 @@ from votewise.campaign.requests import Request
 Report: TypeAlias = Callable[[str], object]
 """Takes a line of progress."""
 
+LABEL_STUDIO = "label-studio"
+"""Its name in the ledger."""
+
 _ROUNDS = 20
 _SMALLEST_ROUND = 10
 
