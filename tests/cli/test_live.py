@@ -101,6 +101,7 @@ def test_init_starts_from_what_is_known():
         ("--known bad.csv", 1, "bad.csv"),
         ("--expiry 7", 2, "7d"),
         ("--source expert", 2, "NAME=PRICE"),
+        ("--source expert=$1", 2, "NAME=PRICE"),
         ("--price nan", 1, "must be a number"),
         ("--strategy best", 1, "no strategy"),
     ],

@@ -83,6 +83,8 @@ def test_a_model_and_a_team_in_one_run(tmp_path, llm, studio):
         ("--llm URL --model m --input-price 1", "both --input-price and --output-price"),
         ("--llm URL --model m --price 0", "must cost something"),
         ("--llm URL --model m --price nan", "must be a number"),
+        ("--llm URL --model m --timeout 1e30", "timeout must be a number from 0 to"),
+        ("--llm URL --model m --poll 1e30", "poll must be a number from 0 to"),
         ("--llm URL --model m --key-env sk-typed-here", "variable that you named"),
     ],
 )

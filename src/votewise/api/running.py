@@ -8,7 +8,7 @@ from votewise.campaign.engine import Engine
 from votewise.core.errors import InputError
 from votewise.platforms.label_studio.connector import LabelStudio
 from votewise.platforms.language_model.connector import LanguageModel
-from votewise.platforms.services.connector import Connector, Report, Step
+from votewise.platforms.services.connector import MOST_SECONDS, Connector, Report, Step
 
 
 def run(
@@ -25,7 +25,7 @@ def run(
     """
     if not services:
         raise InputError("Give a LanguageModel or a LabelStudio to get votes from.")
-    amount("poll", poll)
+    amount("poll", poll, MOST_SECONDS)
     # What a model says decides which items are worth people's time.
     in_order = sorted(services, key=lambda service: isinstance(service, LabelStudio))
     with ExitStack() as stack:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,9 +35,10 @@ def _source(text: str) -> "Source":
     from votewise.core.problem import Source
 
     found = re.fullmatch(r"([^=]+)=([^,]+)(,\s*model)?", text.strip())
-    if not found:
-        raise ValueError(f"Write NAME=PRICE or NAME=PRICE,model, as in expert=0.5; not {text!r}.")
-    return Source(found[1].strip(), float(found[2]), "model" if found[3] else "people")
+    if found:
+        with suppress(ValueError):
+            return Source(found[1].strip(), float(found[2]), "model" if found[3] else "people")
+    raise ValueError(f"Write NAME=PRICE or NAME=PRICE,model, as in expert=0.5; not {text!r}.")
 
 
 def _expiry(text: str) -> dict[str, float | None]:

@@ -17,7 +17,13 @@ from votewise.platforms.language_model.chat import Chat, Reply
 from votewise.platforms.language_model.pacing import Pace
 from votewise.platforms.language_model.prompt import Prompt
 from votewise.platforms.language_model.tariff import Tariff
-from votewise.platforms.services.connector import Report, Step, open_requests, round_size
+from votewise.platforms.services.connector import (
+    MOST_SECONDS,
+    Report,
+    Step,
+    open_requests,
+    round_size,
+)
 from votewise.platforms.services.contents import Contents
 from votewise.platforms.services.http import ServiceError
 
@@ -56,7 +62,7 @@ class LanguageModel:
         whole_number("max_tokens", self.max_tokens, 1)
         whole_number("batch", 1 if self.batch is None else self.batch, 1)
         amount("max_spend", self.max_spend or 0)
-        if not amount("timeout", self.timeout):
+        if not amount("timeout", self.timeout, MOST_SECONDS):
             raise InputError("The timeout must be above 0 seconds.")
 
     def connect(self, campaign: Engine, report: Report) -> "ModelConnector":

@@ -13,6 +13,9 @@ Report: TypeAlias = Callable[[str], object]
 LABEL_STUDIO = "label-studio"
 """Its name in the ledger."""
 
+MOST_SECONDS = 1e9
+"""A longer wait overflows the system's clock."""
+
 _ROUNDS = 20
 _SMALLEST_ROUND = 10
 
