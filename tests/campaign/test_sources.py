@@ -108,6 +108,22 @@ def test_with_one_vote_an_item_auto_buys_the_best_that_the_budget_allows(budget,
     assert len(batch) == 60 and sources_of(batch) == {source}
 
 
+def test_a_model_leaves_an_items_only_vote_to_people_who_are_asked_elsewhere():
+    campaign, _ = blob_campaign(n=20, budget=5, sources=MIX, max_votes=1)
+    batch = campaign.ask(20, sources=["model"], sharing=True)
+    assert not batch
+    assert "better spent on: crowd" in batch.reason
+    assert len(campaign.ask(20, sources=["model"])) == 20
+
+
+def test_an_expert_is_asked_about_an_item_once_in_a_batch():
+    campaign, truth = blob_campaign(n=40, budget=100, sources=MIX)
+    for _ in range(3):
+        answer(campaign, campaign.ask(20, sources=["crowd"]), truth)
+    asked = [request.item for request in campaign.ask(35, sources=["expert"])]
+    assert len(asked) == len(set(asked)) == 35
+
+
 def test_a_source_that_is_no_cheaper_is_still_tried():
     campaign, truth = blob_campaign(budget=100, sources=[Source("first"), Source("second")])
     for _ in range(3):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from votewise.core.arrays import Bools, Floats, Ints
+from votewise.core.prices import experts
 from votewise.core.strategy import Picks, best
 from votewise.core.view import View
 from votewise.strategies._source_worth import trial_votes, worth_by_source
@@ -27,9 +28,9 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
     on_trial = trial_votes(view, items, on_offer, rng)
     planned_price = np.r_[problem.prices, 0][planned, None]
     # Before the best vote that the budget stretches to, only a far cheaper one is worth trying.
-    can_wait = (problem.prices <= _FAR_CHEAPER * planned_price) & (view.room[items, None] > 1)
-    passed_over = (problem.prices < planned_price) & ~can_wait
-    on_offer[passed_over & offered[np.arange(len(items)), planned, None]] = 0
+    too_near = problem.prices > _FAR_CHEAPER * planned_price
+    too_near &= offered[np.arange(len(items)), planned, None]
+    on_offer[(problem.prices < planned_price) & (too_near | (view.room[items, None] == 1))] = 0
 
     kept_for = [problem.sources[s].name for s in np.unique(planned) if s >= 0 and absent[s]]
     least = np.full(len(absent), floor)
@@ -78,7 +79,9 @@ def _best_buys(
     rng: np.random.Generator,
 ) -> tuple[Ints, Ints]:
     """Places in `items`, and sources, best first. A vote must be worth its source's `least`."""
-    prices, is_model = view.problem.prices, view.problem.is_model
+    prices = view.problem.prices
+    # A model would repeat itself, and there may be only one expert.
+    only_once = view.problem.is_model | experts(view.problem)
     rows, room = np.arange(len(items)), view.room[items]
     buys = []
     for depth in range(MOST_AT_ONCE):
@@ -88,7 +91,7 @@ def _best_buys(
         top = best(np.arange(len(rows)), value.max(axis=1), size, rng)
         rows, value, worth = rows[top], value[top], worth[top] * WAITING_DISCOUNT
         sources = value.argmax(axis=1)
-        worth[np.arange(len(rows)), sources] *= ~is_model[sources]
+        worth[np.arange(len(rows)), sources] *= ~only_once[sources]
         buys.append((rows, sources, value.max(axis=1)))
     places, sources, values = map(np.concatenate, zip(*buys, strict=True))
     chosen = best(np.flatnonzero(values), values[values > 0], size, rng)
