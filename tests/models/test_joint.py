@@ -35,12 +35,13 @@ def crowd_votes(gold, accuracies, each, k=2):
 def test_held_out_scores_equal_refitting_without_each_item():
     features, _ = blobs(12)
     kernel = (features @ features.T).astype(np.float32)
+    with_intercept = kernel + 0.3
     items, targets, noise = np.arange(2, 10), rng().normal(size=(2, 8)), rng().uniform(1, 2, 8)
     scores = ExactRidge(kernel).held_out(items, targets, noise)
     for item in range(12):
         rest = items != item
-        system = kernel[np.ix_(items[rest], items[rest])] + np.diag(noise[rest])
-        wanted = targets[:, rest] @ np.linalg.solve(system, kernel[items[rest], item])
+        system = with_intercept[np.ix_(items[rest], items[rest])] + np.diag(noise[rest])
+        wanted = targets[:, rest] @ np.linalg.solve(system, with_intercept[items[rest], item])
         assert np.allclose(scores[:, item], wanted, atol=1e-4)
 
 
@@ -153,3 +154,13 @@ def test_declared_items_show_how_often_the_whole_crowd_is_wrong():
     presumed = campaign.status().expected_error
     campaign.declare(dict(enumerate(gold[:200].tolist())))
     assert 1 - campaign.view().joint.belief[200:].max(axis=1).mean() < presumed / 2
+
+
+def test_a_unanimous_crowd_is_doubted_more_where_the_classifier_disagrees():
+    features, gold = blobs(300, spread=0.5)
+    votes = [vote for vote in crowd_votes(gold, np.full(10, 0.85), 3) if vote[0] > 1]
+    assert gold[0] != gold[1]
+    votes += [(item, worker, int(gold[0])) for item in (0, 1) for worker in range(10)]
+    agreed, disputed = campaign_with(votes, features).view().joint.belief[:2, gold[0]]
+    assert agreed > 0.97
+    assert 0.5 < disputed < 0.9

@@ -11,6 +11,7 @@ from support.views import asked, blobs, rng
 from votewise import Campaign
 from votewise.campaign.outlook import forecast
 from votewise.core.risk import miss_cost, risk
+from votewise.core.slip import Slip
 from votewise.simulation.dataset import Dataset
 from votewise.simulation.run import run
 from votewise.simulation.study import simulate
@@ -45,6 +46,24 @@ def test_gains_equal_a_sum_over_every_sequence_of_votes(k, seed):
         sequences = product(range(k), repeat=ahead)
         after = sum(risk(belief * confusion[:, votes].prod(axis=1), cost) for votes in sequences)
         assert np.allclose(gain, risk(belief, cost) - after)
+
+
+@given(k=st.integers(2, 4), seed=st.integers(0, 1000))
+def test_gains_with_a_slip_equal_a_sum_over_the_consensus_and_the_truth(k, seed):
+    draw = rng(seed)
+    consensus, fallback, confusion, unseen = (draw.dirichlet(np.ones(k), k) for _ in range(4))
+    holds, cost = draw.random((k, k)), draw.uniform(0, 5, (k, k))
+    slip = Slip(holds, fallback, unseen)
+    truth = (holds[:, :, None] * np.eye(k) + (1 - holds)[:, :, None] * fallback[:, None]) @ unseen
+
+    def risk_with(likelihood):
+        return risk(np.einsum("ic,ict->it", consensus * likelihood, truth), cost)
+
+    assert np.allclose(risk(slip.belief(consensus), cost), risk_with(1))
+    for ahead, gain in enumerate(gains(consensus, confusion, cost, 2, slip), start=1):
+        sequences = product(range(k), repeat=ahead)
+        after = sum(risk_with(confusion[:, votes].prod(axis=1)) for votes in sequences)
+        assert np.allclose(gain, risk_with(1) - after)
 
 
 def test_an_item_that_one_vote_cannot_flip_is_still_worth_asking_about():
@@ -92,7 +111,11 @@ def test_it_stops_by_itself_once_a_perfect_crowd_has_settled_everything(cost):
         campaign.tell(right_answers(batch, truth))
     assert (batch.stop, batch.reason) == ("strategy", "More votes would buy next to nothing.")
     assert campaign.status().votes < (300 if cost is None else 700)
-    assert campaign.decide()["label"].tolist() == list(truth.values())
+    labels = campaign.decide()["label"]
+    wrong = labels[labels != list(truth.values())]
+    # Where the classifier is sure of the costly class, even this crowd does not clear the item.
+    assert len(wrong) <= (0 if cost is None else 3)
+    assert set(wrong) <= {"b"}
 
 
 def test_a_hundred_classes_work():
@@ -126,7 +149,8 @@ def test_the_forecast_falls_from_todays_cost_to_about_what_the_votes_then_bring(
     now, soon, later = forecast(view, [0, 100, 600])
     assert now == pytest.approx(risk(view.joint.belief, view.problem.cost).mean())
     assert now > soon > later
-    assert later == pytest.approx(final(dataset, 1, budget=900)["expected_error"], abs=0.03)
+    # Simulated workers err independently, so their votes bring more than is presumed of real ones.
+    assert 0 < later - final(dataset, 1, budget=900)["expected_error"] < 0.05
 
 
 def test_the_forecast_is_flat_when_no_item_can_take_a_vote():

@@ -36,16 +36,16 @@ def _rehearse(view: View, votes_each: float) -> tuple[Floats, Floats]:
     """The votes bought and the cost saved after each step, as means over the open items."""
     joint, problem = view.joint, view.problem
     confusion = joint.confusion[np.lexsort((problem.prices, problem.is_model))[0]]
-    cost = joint.slip @ problem.cost
+    cost = problem.cost
     # Evenly spaced in order of risk; a small pool's items are each taken several times.
     items = np.flatnonzero(view.room > 0)
-    items = items[np.argsort(risk(joint.consensus[items], cost))]
+    items = items[np.argsort(risk(joint.belief[items], cost))]
     size = max(_CELLS // problem.n_classes, _STEPS_PER_VOTE_AN_ITEM)
     items = items[((np.arange(size) + 0.5) * len(items) / size).astype(int)]
-    belief, room = joint.consensus[items], view.room[items]
+    belief, slip, room = joint.consensus[items], joint.slip[items], view.room[items]
 
     rng, batch = stream(view.seed, "forecast"), size // _STEPS_PER_VOTE_AN_ITEM
-    gain = gains(belief, confusion, cost, _LOOK_AHEAD)
+    gain = gains(belief, confusion, cost, _LOOK_AHEAD, slip)
     bought, saved = [0], [0.0]
     while bought[-1] < votes_each * size and room.any():
         value = (gain / np.arange(1, len(gain) + 1)[:, None]).max(axis=0)
@@ -57,6 +57,6 @@ def _rehearse(view: View, votes_each: float) -> tuple[Floats, Floats]:
         votes = (below < rng.random((len(asked), 1))).sum(axis=1)
         after = belief[asked] * confusion.T[votes]
         belief[asked] = after / after.sum(axis=1, keepdims=True)
-        gain[:, asked] = gains(belief[asked], confusion, cost, _LOOK_AHEAD)
+        gain[:, asked] = gains(belief[asked], confusion, cost, _LOOK_AHEAD, slip[asked])
         room[asked] -= 1
     return np.array(bought) / size, np.array(saved) / size

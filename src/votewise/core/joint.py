@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from votewise.core.arrays import Beliefs, Bools, Floats
+from votewise.core.slip import Slip
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +31,8 @@ class Joint:
 
     consensus: Beliefs
     """The belief about the class that endless votes would settle on, which votes can change."""
-    slip: Floats
-    """`slip[consensus, true]`: the crowd can be wrong as one. `belief` is `consensus @ slip`."""
+    slip: Slip
+    """The way from `consensus` to `belief`."""
     confusion: Floats
     """`confusion[source, consensus, vote]` for the next worker who is not avoided."""
     fluke: float = 0

@@ -6,6 +6,7 @@ import numpy as np
 
 from votewise.core.arrays import Beliefs, Bools, Floats, Ints
 from votewise.core.prices import experts, fallibility
+from votewise.core.slip import Slip
 from votewise.core.strategy import best
 from votewise.core.view import View
 from votewise.strategies._value import vote_value
@@ -19,7 +20,7 @@ def worth_by_source(view: View, items: Ints, wanted: Bools, floor: float) -> Flo
     """The expected drop in cost, shape (items, sources), where it is `wanted` and above `floor`."""
     joint, problem = view.joint, view.problem
     # An expert is asked about the truth, and not about what the crowd would settle on.
-    of_truth = replace(joint, consensus=joint.belief, slip=np.eye(problem.n_classes))
+    of_truth = replace(joint, consensus=joint.belief, slip=Slip.never(joint.belief))
     worth = np.zeros(wanted.shape)
     for source in np.flatnonzero(wanted.any(axis=0)):
         own = items[wanted[:, source]]

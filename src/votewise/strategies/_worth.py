@@ -25,11 +25,12 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
     """The expected drop in cost from each item's next vote by a source's people."""
     cost, votes = view.problem.cost, view.votes.per_item
     belief, confusion = joint.consensus[items], joint.confusion[source]
-    worth = vote_value(belief, confusion, joint.slip @ cost)
+    slip = joint.slip[items]
+    worth = vote_value(belief, confusion, cost, slip=slip)
     if (doubt := _MOST_DOUBT * joint.fluke) > 0.01:
         from_votes = belief / joint.prior[items] * _voted_shares(view)
         from_votes /= from_votes.sum(axis=1, keepdims=True)
-        worth += doubt * (vote_value(from_votes, confusion, joint.slip @ cost) - worth)
+        worth += doubt * (vote_value(from_votes, confusion, cost, slip=slip) - worth)
     # At a high cost, only a very good crowd can beat calling every item the costly class.
     # Whether this is one shows only after it has been asked about the same items a few times.
     if len(view.votes) - np.count_nonzero(votes) < _REPEATS_TO_JUDGE_A_CROWD:

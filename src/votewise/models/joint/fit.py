@@ -13,9 +13,10 @@ from votewise.models.joint._arrays import normalised, softmax
 from votewise.models.joint.calibration import Calibration
 from votewise.models.joint.chosen import cross_validated
 from votewise.models.joint.crowd import Crowd
+from votewise.models.joint.cues import Cues
 from votewise.models.joint.quality import next_confusion, worker_quality
 from votewise.models.joint.ridge import ridge_of
-from votewise.models.joint.slip import shared_slip
+from votewise.models.joint.slip import checked_chance, presumed_chance, shared_slip
 
 _PASSES = 2
 _SWEEPS = 18
@@ -24,6 +25,10 @@ _MANY_VOTES = 20_000
 _MOMENTUM = 0.9
 _RIDGE = 1.1
 _LOGITS_PER_SCORE = 2.7
+_MOST_FOR_CUES = 2000
+"""From so many items the kernel learns a cue by itself."""
+_VOTES_SAY = 0.8
+"""Workers are judged by their agreement, which overrates them: they find the same items hard."""
 _IMPOSSIBLE = -100.0
 
 
@@ -37,25 +42,27 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     prior, fluke = _learn(view, scorer or held_out_scores, crowds, certain)
 
     consensus = prior.copy()
-    consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + _evidence(crowds))
+    consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + _VOTES_SAY * _evidence(crowds))
     checked = items[declared & (view.votes.per_item[items] > 0)]
-    foreseen = consensus[view.known[checked], checked]
+    foreseen = consensus[:, checked]
     consensus[:, items[declared]] = np.eye(k)[:, known[declared]]
 
     shares = consensus.mean(axis=1)
     confusion = np.array([next_confusion(crowd, fluke) for crowd in crowds])
-    slip = shared_slip(confusion, shares, foreseen, shares[view.known[checked]])
-    belief = slip.T @ consensus
-    belief[:, items[declared]] = consensus[:, items[declared]]
+    chance = presumed_chance(confusion)
+    chance = checked_chance(chance, prior[:, checked], shares, foreseen, view.known[checked])
+    slip = shared_slip(chance, prior, shares)
+    belief = slip.belief(consensus.T)
+    belief[items[declared]] = consensus.T[items[declared]]
     return Joint(
-        prior=prior.T @ slip,
-        belief=np.ascontiguousarray(belief.T),
+        prior=prior.T @ slip.unseen,
+        belief=belief,
         workers=worker_quality(
-            crowds, view.worker_source, consensus[:, items], shares, slip, fluke
+            crowds, view.worker_source, consensus[:, items], shares, chance * (1 - 1 / k), fluke
         ),
         consensus=consensus.T,
         slip=slip,
-        confusion=confusion,
+        confusion=normalised(confusion**_VOTES_SAY, axis=2),
         fluke=fluke,
     )
 
@@ -104,5 +111,8 @@ def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -
     # Weak votes move a belief only part of the way, so the target lies further out, and is noisier.
     settled = np.maximum(((alone**2).sum(axis=0) - 1 / k) / (1 - 1 / k), 0.02)
     targets = (softmax(evidence + np.log(shares)[:, None]) - shares[:, None]) / settled
-    scores = ridge_of(view.learners.features).held_out(items, targets, _RIDGE / settled)
+    features, noise = view.learners.features, _RIDGE / settled
+    scores = ridge_of(features).held_out(items, targets, noise)
+    if len(items) <= _MOST_FOR_CUES:
+        scores = Cues.of(features).blended(scores, items, targets, noise)
     return _LOGITS_PER_SCORE * k**0.5 * scores

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from votewise.core.arrays import NO_LABEL, Beliefs, Floats
+from votewise.core.arrays import NO_LABEL, Floats
 from votewise.core.joint import Joint
 from votewise.core.prices import experts, fallibility
 from votewise.core.view import View
 from votewise.core.votes import Votes
 from votewise.models.joint._arrays import normalised, softmax
+from votewise.models.joint.slip import shared_slip
 
 # How often the crowd's consensus is arbitrary, and the prior of each rate.
 _SLIPS = np.array([0.001, 0.01, 0.03, 0.06, 0.12, 0.25, 0.45])
@@ -30,8 +31,7 @@ def with_last_word(joint: Joint, view: View) -> Joint:
     source = view.worker_source[votes.worker]
     checked, places = np.unique(votes.item, return_inverse=True)
     votes = replace(votes, item=places, n_items=len(checked))
-    # What misleads the crowd may mislead the classifier too, so that gets only half a say.
-    fallback = (joint.prior + joint.consensus.mean(axis=0)) / 2
+    prior, shares = joint.prior.T, joint.consensus.mean(axis=0)
 
     others = joint.consensus.copy()
     counted = _by_item(votes, np.log(joint.confusion[source, :, votes.label]))
@@ -39,15 +39,14 @@ def with_last_word(joint: Joint, view: View) -> Joint:
     lapses = np.minimum(np.outer(_LAPSES, fallibility(view.problem)[source]), _MOST_LAPSE)
     likelihoods = np.array([_likelihood(votes, lapse) for lapse in lapses])
 
-    if_right, if_arbitrary = ((likelihoods * b[checked]).sum(axis=2) for b in (others, fallback))
-    chances = np.multiply.outer(1 - _SLIPS, if_right) + np.multiply.outer(_SLIPS, if_arbitrary)
+    beliefs = [shared_slip(s, prior[:, checked], shares).belief(others[checked]) for s in _SLIPS]
+    chances = np.einsum("sik,lik->sli", beliefs, likelihoods)
     odds = np.log(np.outer(_SLIP_PRIOR, _LAPSE_PRIOR)) + np.log(chances + 1e-300).sum(axis=2)
     posterior = softmax(odds.ravel()).reshape(odds.shape)
 
-    slip = _SLIPS @ posterior.sum(axis=1)
-    belief: Beliefs = (1 - slip) * others + slip * fallback
+    belief = shared_slip(_SLIPS @ posterior.sum(axis=1), prior, shares).belief(others)
     belief[checked] *= _likelihood(votes, posterior.sum(axis=0) @ lapses)
-    belief = normalised(belief, axis=1) @ joint.slip
+    belief = normalised(belief, axis=1) @ joint.slip.unseen
     return replace(joint, belief=np.where(view.known[:, None] == NO_LABEL, belief, joint.belief))
 
 

@@ -16,6 +16,8 @@ from votewise.models.joint.model_votes import ModelScorer
 from votewise.models.joint.stacking import PRESUMED_ACCURACY, presumed_trust
 
 _PRIOR_CHECKS = 5
+_MODELS_SLIP = 1 - PRESUMED_ACCURACY
+"""Half of an unchecked model's errors are presumed systematic, so that its echo repeats them."""
 
 
 def fit_mixed(view: View) -> Joint:
@@ -48,7 +50,8 @@ def _fit(people: View, scorer: ModelScorer | None) -> Joint:
     confusion[people.problem.is_model] = softmax(tables.T).T
     if scorer is not None and not len(people.labelled):
         alone = softmax(scorer.stack.logits()).T
-        joint = replace(joint, prior=alone @ joint.slip, belief=alone @ joint.slip, consensus=alone)
+        belief = (1 - _MODELS_SLIP) * alone + _MODELS_SLIP * alone.mean(axis=0)
+        joint = replace(joint, prior=belief, belief=belief, consensus=alone)
     # What a model says of the whole pool is no accident of the first few votes.
     return replace(joint, confusion=confusion, fluke=0 if scorer else joint.fluke)
 

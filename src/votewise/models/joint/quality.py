@@ -48,10 +48,10 @@ def worker_quality(
     worker_source: Ints,
     consensus: Floats,
     shares: Floats,
-    slip: Floats,
+    slipped: float,
     fluke: float,
 ) -> WorkerQuality:
-    """Agreement with the `consensus` (k, m). The low end allows for the consensus being wrong."""
+    """Agreement with the `consensus` (k, m). The low end allows for its `slipped` share."""
     mean, variance = np.zeros((2, len(worker_source)))
     is_flagged, is_avoided = np.zeros((2, len(worker_source)), bool)
     for source, crowd in enumerate(crowds):
@@ -67,7 +67,7 @@ def worker_quality(
         is_flagged[crowd.workers], is_avoided[crowd.workers] = flagged(crowd), avoided(crowd, fluke)
     size = np.maximum(mean * (1 - mean) / variance - 1, 2)
     low, high = (betaincinv(mean * size, (1 - mean) * size, tail) for tail in (0.025, 0.975))
-    return WorkerQuality(mean, low * (shares @ slip.diagonal()), high, is_flagged, is_avoided)
+    return WorkerQuality(mean, low * (1 - slipped), high, is_flagged, is_avoided)
 
 
 def _moments(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
