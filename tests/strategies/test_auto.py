@@ -118,6 +118,18 @@ def test_it_stops_by_itself_once_a_perfect_crowd_has_settled_everything(cost):
     assert set(wrong) <= {"b"}
 
 
+def test_at_uneven_costs_the_first_votes_go_to_the_boundary_and_later_ones_to_the_cheap_class():
+    features, gold = blobs(1000)
+
+    def costly_share_after(voted):
+        votes = [(item, item % 7, int(gold[item])) for item in range(voted)]
+        campaign = featureless(1000, votes, features=features, cost=miss_cost(10))
+        return campaign.view().joint.prior[asked(campaign, 20), 1].mean()
+
+    assert costly_share_after(30) > 0.35
+    assert costly_share_after(400) < 0.25
+
+
 def test_a_hundred_classes_work():
     features, gold = blobs(300, 100, 100, spread=0.2)
     campaign = Campaign(range(300), classes=list(range(100)), budget=400, features=features)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from votewise.core.arrays import Floats, Ints
+from votewise.core.arrays import Beliefs, Floats, Ints
 from votewise.core.joint import Joint
 from votewise.core.risk import decide
 from votewise.core.view import View
@@ -15,6 +15,7 @@ WAITING_DISCOUNT = 0.3
 MOST_AT_ONCE = 8
 _FIRST_VOTE_BONUS = 1.2
 """A first vote also gives the classifier a new example."""
+_LESSON, _EARLY_ITEMS = 2, 40
 _MOST_DOUBT = 0.8
 """Even a classifier that may be a fluke decides between items that are otherwise alike."""
 _REPEATS_TO_JUDGE_A_CROWD = 500
@@ -37,10 +38,23 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
         worth = np.maximum(worth, _BENEFIT_OF_THE_DOUBT * vote_value(belief, confusion, cost))
         overruled = decide(joint.belief[items], cost) != decide(belief, cost)
         worth[overruled] = np.maximum(worth[overruled], 2 * floor)
+    if len(items) and np.ptp(cost[~np.eye(len(cost), dtype=bool)]):
+        worth += _lesson(worth, belief, confusion, np.count_nonzero(votes)) * (votes[items] == 0)
     worth *= discount(view, items) * np.where(votes[items], 1, _FIRST_VOTE_BONUS)
     if np.count_nonzero(view.votes.per_item) < min(_OPENING, view.problem.n_items / 10):
         worth[view.asked[items] == 0] = worth.max() + 2 * floor
     return worth
+
+
+def _lesson(worth: Floats, belief: Beliefs, confusion: Floats, items_voted: int) -> Floats:
+    """What an early first vote teaches, on the scale of `worth`.
+
+    Uneven costs send every vote to the items that look like the cheap class. A classifier that
+    has seen little else can conclude that the costly one hardly exists.
+    """
+    at_even_costs = vote_value(belief, confusion, 1 - np.eye(len(confusion)))
+    scale = np.quantile(worth, 0.95) / (np.quantile(at_even_costs, 0.95) + 1e-9)
+    return _LESSON * scale * at_even_costs / (1 + (items_voted / _EARLY_ITEMS) ** 2)
 
 
 def _voted_shares(view: View) -> Floats:
