@@ -60,5 +60,5 @@ def test_a_keyword_that_the_kernel_drowns_is_found_from_a_few_noisy_votes(large_
         return (campaign.decide()["label"] == gold)[70:].mean()
 
     assert accuracy() > 0.97
-    monkeypatch.setattr(fit, "_MOST_FOR_CUES", 0)
+    monkeypatch.setattr(fit, "MOST_ITEMS", 0)
     assert accuracy() < 0.85

@@ -35,13 +35,12 @@ def crowd_votes(gold, accuracies, each, k=2):
 def test_held_out_scores_equal_refitting_without_each_item():
     features, _ = blobs(12)
     kernel = (features @ features.T).astype(np.float32)
-    with_intercept = kernel + 0.3
     items, targets, noise = np.arange(2, 10), rng().normal(size=(2, 8)), rng().uniform(1, 2, 8)
     scores = ExactRidge(kernel).held_out(items, targets, noise)
     for item in range(12):
         rest = items != item
-        system = with_intercept[np.ix_(items[rest], items[rest])] + np.diag(noise[rest])
-        wanted = targets[:, rest] @ np.linalg.solve(system, with_intercept[items[rest], item])
+        system = kernel[np.ix_(items[rest], items[rest])] + np.diag(noise[rest])
+        wanted = targets[:, rest] @ np.linalg.solve(system, kernel[items[rest], item])
         assert np.allclose(scores[:, item], wanted, atol=1e-4)
 
 

@@ -28,6 +28,10 @@ _EFFECT, _EFFECT_SPREAD = 0.6, 0.2
 _ITEM_VARIANCE = 0.5
 _MOST_SAY = 0.6
 """The kernel keeps the rest, to tell apart the items that a cue treats alike."""
+_HALF_SAY_AT = 130
+"""With more items the kernel learns the cue, and also the exceptions that the cue would hide."""
+MOST_ITEMS = 4 * _HALF_SAY_AT
+"""Past so many, the cues' say is not worth computing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,7 @@ class Cues:
         effect, chance = _posterior(log_prior, *map(np.subtract, totals, parts))
         others_mean = mean - centred * weight / (weight.sum() - weight)
         change[:, items] = (effect * own).sum(axis=1) + chance * (others_mean - scores[:, items])
-        return scores + _MOST_SAY * change
+        return scores + _MOST_SAY / (1 + (len(items) / _HALF_SAY_AT) ** 4) * change
 
     def _shortlist(self, items: Ints, weighted: Floats) -> tuple[Floats, Floats]:
         """The cues that could get any weight, a row each, and their log prior odds."""

@@ -13,7 +13,7 @@ from votewise.models.joint._arrays import normalised, softmax
 from votewise.models.joint.calibration import Calibration
 from votewise.models.joint.chosen import cross_validated
 from votewise.models.joint.crowd import Crowd
-from votewise.models.joint.cues import Cues
+from votewise.models.joint.cues import MOST_ITEMS, Cues
 from votewise.models.joint.quality import next_confusion, worker_quality
 from votewise.models.joint.ridge import ridge_of
 from votewise.models.joint.slip import checked_chance, presumed_chance, shared_slip
@@ -25,10 +25,6 @@ _MANY_VOTES = 20_000
 _MOMENTUM = 0.9
 _RIDGE = 1.1
 _LOGITS_PER_SCORE = 2.7
-_MOST_FOR_CUES = 2000
-"""From so many items the kernel learns a cue by itself."""
-_VOTES_SAY = 0.8
-"""Workers are judged by their agreement, which overrates them: they find the same items hard."""
 _IMPOSSIBLE = -100.0
 
 
@@ -42,7 +38,7 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
     prior, fluke = _learn(view, scorer or held_out_scores, crowds, certain)
 
     consensus = prior.copy()
-    consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + _VOTES_SAY * _evidence(crowds))
+    consensus[:, items] = softmax(np.log(prior[:, items] + 1e-12) + _evidence(crowds))
     checked = items[declared & (view.votes.per_item[items] > 0)]
     foreseen = consensus[:, checked]
     consensus[:, items[declared]] = np.eye(k)[:, known[declared]]
@@ -62,7 +58,7 @@ def fit_joint(view: View, scorer: Callable[..., Floats] | None = None) -> Joint:
         ),
         consensus=consensus.T,
         slip=slip,
-        confusion=normalised(confusion**_VOTES_SAY, axis=2),
+        confusion=confusion,
         fluke=fluke,
     )
 
@@ -113,6 +109,6 @@ def held_out_scores(view: View, items: Ints, evidence: Floats, shares: Floats) -
     targets = (softmax(evidence + np.log(shares)[:, None]) - shares[:, None]) / settled
     features, noise = view.learners.features, _RIDGE / settled
     scores = ridge_of(features).held_out(items, targets, noise)
-    if len(items) <= _MOST_FOR_CUES:
+    if len(items) <= MOST_ITEMS:
         scores = Cues.of(features).blended(scores, items, targets, noise)
     return _LOGITS_PER_SCORE * k**0.5 * scores

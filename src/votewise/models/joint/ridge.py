@@ -10,8 +10,6 @@ from votewise.core.view import Features
 from votewise.models.joint.geometry import geometry
 
 _FOLDS = 8
-_INTERCEPT = 0.3
-"""Its prior variance. The items that were asked about need not lie around the pool's centre."""
 
 
 class Ridge(Protocol):
@@ -37,7 +35,6 @@ class ExactRidge:
         from scipy.linalg import lapack
 
         rows = self.kernel[items]
-        rows += _INTERCEPT
         system = rows.take(items, axis=1)
         system[np.diag_indices(len(items))] += noise
         factor, _ = lapack.spotrf(system.T, lower=True, overwrite_a=True)
@@ -67,7 +64,7 @@ class LowRankRidge:
             rows = self._rows(items[fold], root[fold])
             grams.append(rows.T @ rows)
             moments.append(rows.T @ goals[fold])
-        gram = np.sum(grams, axis=0, dtype=float) + np.eye(len(grams[0]))
+        gram = np.sum(grams, axis=0, dtype=float) + np.eye(self.basis.shape[1])
         moment = np.sum(moments, axis=0, dtype=float)
 
         scores = self._scores(self.basis, gram, moment)
@@ -77,14 +74,11 @@ class LowRankRidge:
         return scores
 
     def _scores(self, basis: Floats, gram: Floats, moment: Floats) -> Floats:
-        solution = np.linalg.solve(gram, moment)
-        weights = (self.scale * solution[:-1]).astype(basis.dtype)
-        offset = _INTERCEPT**0.5 * solution[-1] - self.mean @ weights
-        return np.ascontiguousarray((basis @ weights).T, float) + offset[:, None]
+        weights = (self.scale * np.linalg.solve(gram, moment)).astype(basis.dtype)
+        return np.ascontiguousarray((basis @ weights - self.mean @ weights).T, float)
 
     def _rows(self, items: Ints, weights: Floats) -> Floats:
-        rows = np.zeros((len(items), len(self.mean) + 1), self.basis.dtype)
-        np.subtract(self.basis[items], self.mean, out=rows[:, :-1])
+        rows = self.basis[items]
+        rows -= self.mean
         rows *= self.scale * weights[:, None]
-        rows[:, -1] = _INTERCEPT**0.5 * weights
         return rows
