@@ -7,6 +7,7 @@ from support.pools import blob_campaign
 from votewise import Campaign, RefusedVotesError, Source, VotewiseError
 from votewise.campaign.offers import set_unavailable
 from votewise.core.strategy import Picks, traits
+from votewise.strategies import _source_worth
 
 MODEL, CROWD, EXPERT = Source("model", 0.001, "model"), Source("crowd", 0.05), Source("expert", 1)
 MIX = [MODEL, CROWD, EXPERT]
@@ -122,6 +123,20 @@ def test_an_expert_is_asked_about_an_item_once_in_a_batch():
         answer(campaign, campaign.ask(20, sources=["crowd"]), truth)
     asked = [request.item for request in campaign.ask(35, sources=["expert"])]
     assert len(asked) == len(set(asked)) == 35
+
+
+def test_the_crowd_tests_what_is_nearly_certain_before_an_expert_does(monkeypatch):
+    def votes_before_experts():
+        campaign, truth = blob_campaign(n=200, budget=40, sources=MIX)
+        while batch := campaign.ask(40):
+            answer(campaign, batch, truth)
+            if "expert" in sources_of(batch) and campaign.status().votes > 300:
+                break
+        return campaign.status().votes
+
+    softened = votes_before_experts()
+    monkeypatch.setattr(_source_worth, "_SURENESS", 1)
+    assert softened > votes_before_experts()
 
 
 def test_a_source_that_is_no_cheaper_is_still_tried():

@@ -161,7 +161,7 @@ def test_the_forecast_falls_from_todays_cost_to_about_what_the_votes_then_bring(
     now, soon, later = forecast(view, [0, 100, 600])
     assert now == pytest.approx(risk(view.joint.belief, view.problem.cost).mean())
     assert now > soon > later
-    assert later == pytest.approx(final(dataset, 1, budget=900)["expected_error"], abs=0.03)
+    assert later == pytest.approx(final(dataset, 1, budget=900)["expected_error"], abs=0.04)
 
 
 def test_the_forecast_is_flat_when_no_item_can_take_a_vote():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from votewise.core.arrays import Beliefs, Bools, Floats, Ints
+from votewise.core.joint import Joint
 from votewise.core.prices import experts, fallibility
 from votewise.core.slip import Slip
 from votewise.core.strategy import best
@@ -14,6 +15,7 @@ from votewise.strategies._worth import discount, worth_of_votes
 
 _TRIAL_VOTES = (5, 30)
 _TRIAL_SHARE = 0.1
+_SURENESS = 0.7
 
 
 def worth_by_source(view: View, items: Ints, wanted: Bools, floor: float) -> Floats:
@@ -21,6 +23,7 @@ def worth_by_source(view: View, items: Ints, wanted: Bools, floor: float) -> Flo
     joint, problem = view.joint, view.problem
     # An expert is asked about the truth, and not about what the crowd would settle on.
     of_truth = replace(joint, consensus=joint.belief, slip=Slip.never(joint.belief))
+    of_crowd = _less_sure(joint) if experts(problem).any() else joint
     worth = np.zeros(wanted.shape)
     for source in np.flatnonzero(wanted.any(axis=0)):
         own = items[wanted[:, source]]
@@ -28,7 +31,7 @@ def worth_by_source(view: View, items: Ints, wanted: Bools, floor: float) -> Flo
             value = _single_vote(joint.consensus[own], joint.confusion[source], problem.cost)
             value *= discount(view, own)
         else:
-            known = of_truth if experts(problem)[source] else joint
+            known = of_truth if experts(problem)[source] else of_crowd
             value = worth_of_votes(view, known, own, int(source), floor)
         worth[wanted[:, source], source] = value
     return np.where(worth > floor, worth, 0)
@@ -50,6 +53,15 @@ def trial_votes(view: View, items: Ints, worth: Floats, rng: np.random.Generator
         chosen = best(places, worth[places, source], int(due[source] - had[source]), rng)
         trial[chosen, source] = True
     return trial
+
+
+def _less_sure(joint: Joint) -> Joint:
+    """Near-certainty is the least reliable part of a belief, and cheap votes can test it.
+
+    Taken at face value, it sends the money to experts while some items have had no person's vote.
+    """
+    softer = joint.consensus**_SURENESS
+    return replace(joint, consensus=softer / softer.sum(axis=1, keepdims=True))
 
 
 def _single_vote(belief: Beliefs, confusion: Floats, cost: Floats) -> Floats:
