@@ -53,7 +53,7 @@ def steps():
 
 def test_the_tutorial_ends_in_decisions_that_its_audit_describes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    gold = write_reviews(rng := random.Random(0))
+    gold = write_reviews(rng := random.Random(2))
     for words, printed in steps():
         if words[0] in ("tell", "audit") and words[2:] and words[2].endswith(".xlsx"):
             fill_in(words[2], gold, rng)
