@@ -115,6 +115,8 @@ def test_a_model_leaves_an_items_only_vote_to_people_who_are_asked_elsewhere():
     assert not batch
     assert "better spent on: crowd" in batch.reason
     assert len(campaign.ask(20, sources=["model"])) == 20
+    unlimited, _ = blob_campaign(n=20, budget=5, sources=MIX)
+    assert len(unlimited.ask(20, sources=["model"], sharing=True)) == 20
 
 
 def test_an_expert_is_asked_about_an_item_once_in_a_batch():

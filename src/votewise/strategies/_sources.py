@@ -30,7 +30,8 @@ def choose(view: View, offered: Bools, size: int, floor: float, rng: np.random.G
     # Before the best vote that the budget stretches to, only a far cheaper one is worth trying.
     too_near = problem.prices > _FAR_CHEAPER * planned_price
     too_near &= offered[np.arange(len(items)), planned, None]
-    on_offer[(problem.prices < planned_price) & (too_near | (view.room[items, None] == 1))] = 0
+    last_vote = view.asked[items, None] + 1 == problem.max_votes
+    on_offer[(problem.prices < planned_price) & (too_near | last_vote)] = 0
 
     kept_for = [problem.sources[s].name for s in np.unique(planned) if s >= 0 and absent[s]]
     least = np.full(len(absent), floor)

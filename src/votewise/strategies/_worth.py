@@ -39,7 +39,7 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
         overruled = decide(joint.belief[items], cost) != decide(belief, cost)
         worth[overruled] = np.maximum(worth[overruled], 2 * floor)
     if len(items) and np.ptp(cost[~np.eye(len(cost), dtype=bool)]):
-        worth += _lesson(worth, belief, confusion, np.count_nonzero(votes)) * (votes[items] == 0)
+        worth += _lesson(worth, belief, confusion, int((votes > 0).sum())) * (votes[items] == 0)
     worth *= discount(view, items) * np.where(votes[items], 1, _FIRST_VOTE_BONUS)
     if np.count_nonzero(view.votes.per_item) < min(_OPENING, view.problem.n_items / 10):
         worth[view.asked[items] == 0] = worth.max() + 2 * floor
