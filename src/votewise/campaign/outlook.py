@@ -8,7 +8,7 @@ from votewise.core.arrays import Floats
 from votewise.core.risk import risk
 from votewise.core.seeding import stream
 from votewise.core.view import View
-from votewise.strategies._value import gains
+from votewise.strategies._value import best_rate, gains
 
 _CELLS = 6000
 """The sample's items times classes."""
@@ -48,7 +48,7 @@ def _rehearse(view: View, votes_each: float) -> tuple[Floats, Floats]:
     gain = gains(belief, confusion, cost, _LOOK_AHEAD, slip)
     bought, saved = [0], [0.0]
     while bought[-1] < votes_each * size and room.any():
-        value = (gain / np.arange(1, len(gain) + 1)[:, None]).max(axis=0)
+        value = best_rate(gain)
         asked = np.argsort(np.where(room > 0, -value, 1))[: min(batch, np.count_nonzero(room))]
         bought.append(bought[-1] + len(asked))
         saved.append(saved[-1] + gain[0, asked].sum())

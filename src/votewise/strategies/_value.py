@@ -61,7 +61,11 @@ def vote_value(
     slip: Slip | None = None,
 ) -> Floats:
     """Each item's best gain a vote. One vote may be worth nothing where three are worth a lot."""
-    gain = gains(belief, confusion, cost, most, slip)
+    return best_rate(gains(belief, confusion, cost, most, slip))
+
+
+def best_rate(gain: Floats) -> Floats:
+    """From `gains` to each item's best gain a vote."""
     return (gain / np.arange(1, len(gain) + 1)[:, None]).max(axis=0)
 
 

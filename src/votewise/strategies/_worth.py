@@ -26,7 +26,7 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
     """The expected drop in cost from each item's next vote by a source's people."""
     cost, votes = view.problem.cost, view.votes.per_item
     belief, confusion = joint.consensus[items], joint.confusion[source]
-    slip = joint.slip[items]
+    slip, items_voted = joint.slip[items], int(np.count_nonzero(votes))
     worth = vote_value(belief, confusion, cost, slip=slip)
     if (doubt := _MOST_DOUBT * joint.fluke) > 0.01:
         from_votes = belief / joint.prior[items] * _voted_shares(view)
@@ -34,14 +34,14 @@ def worth_of_votes(view: View, joint: Joint, items: Ints, source: int, floor: fl
         worth += doubt * (vote_value(from_votes, confusion, cost, slip=slip) - worth)
     # At a high cost, only a very good crowd can beat calling every item the costly class.
     # Whether this is one shows only after it has been asked about the same items a few times.
-    if len(view.votes) - np.count_nonzero(votes) < _REPEATS_TO_JUDGE_A_CROWD:
+    if len(view.votes) - items_voted < _REPEATS_TO_JUDGE_A_CROWD:
         worth = np.maximum(worth, _BENEFIT_OF_THE_DOUBT * vote_value(belief, confusion, cost))
         overruled = decide(joint.belief[items], cost) != decide(belief, cost)
         worth[overruled] = np.maximum(worth[overruled], 2 * floor)
     if len(items) and np.ptp(cost[~np.eye(len(cost), dtype=bool)]):
-        worth += _lesson(worth, belief, confusion, int((votes > 0).sum())) * (votes[items] == 0)
+        worth += _lesson(worth, belief, confusion, items_voted) * (votes[items] == 0)
     worth *= discount(view, items) * np.where(votes[items], 1, _FIRST_VOTE_BONUS)
-    if np.count_nonzero(view.votes.per_item) < min(_OPENING, view.problem.n_items / 10):
+    if items_voted < min(_OPENING, view.problem.n_items / 10):
         worth[view.asked[items] == 0] = worth.max() + 2 * floor
     return worth
 
