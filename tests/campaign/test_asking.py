@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -46,6 +49,40 @@ def test_released_requests_are_refunded_once(strategy):
     assert campaign.release(batch[:4]) == 4
     assert campaign.release(batch[:4]) == 0
     assert len(campaign.ask(10)) == 4
+
+
+def campaign_with_open_requests_on_one_item(count):
+    campaign, _ = blob_campaign(n=2, budget=20, max_votes=9, strategy="random")
+    campaign.retire("i1")
+    return campaign, [request for _ in range(count) for request in campaign.ask(1)]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+@pytest.mark.parametrize("answered", [{0}, {1}, {2}, {0, 2}, {1, 2}])
+def test_a_release_frees_its_price_whichever_request_a_vote_settled(order, answered):
+    campaign, requests = campaign_with_open_requests_on_one_item(3)
+    for done, turn in enumerate(order, 1):
+        if turn in answered:
+            campaign.tell([("i0", f"w{turn}", "a")])
+        else:
+            assert (campaign.release(requests[turn]), campaign.release(requests[turn])) == (1, 0)
+        assert len(campaign.pending()) == 3 - done
+
+
+def test_releasing_a_partly_answered_batch_spares_another_batch():
+    campaign, _ = blob_campaign(n=2, budget=20, max_votes=9, strategy="random")
+    first, second = campaign.ask(2), campaign.ask(1)
+    campaign.tell([(request.item, "ann", "a") for request in first])
+    assert campaign.release(first) == 0
+    assert campaign.pending() == [replace(second[0], avoid=frozenset({"ann"}))]
+
+
+def test_releasing_a_long_answered_request_spares_a_new_one():
+    campaign, requests = campaign_with_open_requests_on_one_item(2)
+    campaign.tell([("i0", "ann", "a"), ("i0", "bob", "a")])
+    later = campaign.ask(1)
+    assert campaign.release(requests[0]) == 0
+    assert campaign.pending() == later != []
 
 
 def test_a_retired_item_is_refunded_never_asked_and_still_decided(strategy):

@@ -126,15 +126,17 @@ class Engine(Amendments, Auditing):
         return receipt
 
     def release(self, requests: Iterable[Request | int] | Request | int) -> int:
-        """Refund requests that will not be answered, and return how many were still open."""
+        """Refund requests that will not be answered, and return how many were refunded."""
         listed = [requests] if isinstance(requests, Request) else one_or_many(requests)
         numbers = {one.id if isinstance(one, Request) else one for one in listed}
         for wrong in (one for one in numbers if not isinstance(one, Integral)):
             raise InputError(f"release takes the requests that ask gave, not {wrong!r}.")
         with self.journal.writing() as state:
-            if still_open := sorted(map(int, numbers & state.orders.keys())):
-                self.journal.write("released", requests=still_open)
-        return len(still_open)
+            still_open = sorted(map(int, numbers & state.orders.keys()))
+            stand_ins = list(map(list, state.stand_ins(numbers).items()))
+            if still_open or stand_ins:
+                self.journal.write("released", requests=still_open, stand_ins=stand_ins)
+        return len(still_open) + len(stand_ins)
 
     def retire(self, items: Any) -> None:
         """Refund these items' requests and never ask about them again. They are still decided."""

@@ -28,6 +28,8 @@ class OrderBook:
         self.orders: dict[int, Order] = {}
         self.orders_on: dict[int, list[int]] = {}
         self.requests_made = 0
+        self._overtaken: dict[int, dict[int, int]] = {}
+        """By item, the source of each request that a vote meant for another may have settled."""
 
     def orders_for(self, item: int) -> list[Order]:
         return [self.orders[request] for request in self.orders_on.get(item, ())]
@@ -39,6 +41,31 @@ class OrderBook:
             for request, order in self.orders.items()
             if order.expires is not None and order.expires <= now
         ]
+
+    def stand_ins(self, released: set[int]) -> dict[int, int]:
+        """For each of these requests that another's vote settled, the open one to close instead.
+
+        A vote names no request and settles the oldest, though it may answer a later one.
+        """
+        overtaken = {
+            request: (item, source)
+            for item, requests in self._overtaken.items()
+            for request, source in requests.items()
+            if request in released
+        }
+        # Who names a request that is surely settled is clearing up a batch, answered or not.
+        if released - overtaken.keys() - self.orders.keys():
+            return {}
+        found: dict[int, int] = {}
+        taken = set(released)
+        for request, (item, source) in overtaken.items():
+            for other in self.orders_on[item]:
+                order = self.orders[other]
+                if other not in taken and order.source == source and order.holder is None:
+                    found[request] = other
+                    taken.add(other)
+                    break
+        return found
 
     def _request_answered(self, item: int, source: int, worker: int, name: Any) -> int | None:
         """The oldest request that fits, preferring one that this worker holds or is named in."""
@@ -52,13 +79,26 @@ class OrderBook:
 
     def _open(self, request: int, order: Order) -> None:
         self.orders[request] = order
+        self._overtaken.get(order.item, {}).pop(request, None)
         self.orders_on.setdefault(order.item, []).append(request)
         self.budget.promised += self.prices[order.source]
+
+    def _settle(self, request: int) -> Order:
+        """Close a request as answered."""
+        order = self._close(request)
+        if order.holder is None and order.item in self.orders_on:
+            self._overtaken.setdefault(order.item, {})[request] = order.source
+        return order
+
+    def _settle_instead(self, released: int, stand_in: int) -> None:
+        del self._overtaken[self.orders[stand_in].item][released]
+        self._settle(stand_in)
 
     def _close(self, request: int) -> Order:
         order = self.orders.pop(request)
         self.orders_on[order.item].remove(request)
         if not self.orders_on[order.item]:
             del self.orders_on[order.item]
+            self._overtaken.pop(order.item, None)
         self.budget.promised -= self.prices[order.source]
         return order

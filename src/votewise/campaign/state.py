@@ -1,6 +1,7 @@
 """A campaign's state: its ledger's entries, applied in order."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
@@ -157,7 +158,11 @@ class State(OrderBook):
             self.requests_made += 1
         self.records[entry.kind].append(entry)
 
-    def _on_released(self, entry: Entry, requests: list[int]) -> None:
+    def _on_released(
+        self, entry: Entry, requests: list[int], stand_ins: Iterable[list[int]] = ()
+    ) -> None:
+        for released, stand_in in stand_ins:
+            self._settle_instead(released, stand_in)
         for request in requests:
             self._close(request)
 
@@ -187,7 +192,7 @@ class State(OrderBook):
             if item in self.orders_on:
                 request = self._request_answered(item, sources[position], numbers[name], name)
                 if request is not None:
-                    settled[position] = request, self._close(request)
+                    settled[position] = request, self._settle(request)
         prices = self.prices if price is None else [exact(price)] * len(self.prices)
         cost = sum((each * sources.count(at) for at, each in enumerate(prices)), Decimal(0))
         self.budget.spent += cost
