@@ -85,6 +85,21 @@ def test_features_are_computed_once_and_dropped_when_the_pool_grows(store, monke
         assert len(derived(campaign)) == 70
 
 
+def test_amended_features_replace_the_kept_ones_for_every_reader(store):
+    items = pd.DataFrame({"item": range(4), "text": ["red fox", "red hen", "red fox ran", "a red"]})
+    with Campaign(items, ["a", "b"], 9, features="tfidf", store=store) as campaign:
+        assert list(campaign.view().learners.features.blocks) == ["words", "characters"]
+        votewise("amend", store, "--features", "paper")
+        assert list(campaign.view().learners.features.blocks) == ["words"]
+        assert len([name for name in campaign.journal.ledger.names() if "blocks" in name]) == 1
+        assert "Choose from" in votewise("amend", store, "--features", "tf", status=1).output
+        with pytest.raises(InputError, match="only from one name to another"):
+            campaign.configure(features=np.eye(4))
+        assert campaign.spec.features == "paper"
+    with pytest.raises(InputError, match="only from one name to another"):
+        Campaign(range(4), ["a", "b"], 9, features=np.eye(4)).configure(features="tfidf")
+
+
 def test_an_inner_failure_takes_back_only_its_own_changes(store):
     with blob_campaign(budget=1, store=store)[0] as campaign:
         with campaign.journal.writing():

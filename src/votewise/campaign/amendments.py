@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from votewise.campaign import checks
+from votewise.campaign import checks, parts
 from votewise.campaign.features import drop_cache
 from votewise.campaign.journal import Journal
 from votewise.campaign.pool import Part
@@ -24,6 +24,7 @@ _CHANGEABLE = (
     "control_share",
     "expiry",
     "instructions",
+    "features",
 )
 
 
@@ -47,10 +48,14 @@ class Amendments:
             self.journal.write("budget", amount=checks.amount("The added budget", amount))
 
     def configure(self, **settings: Any) -> None:
-        """Change `cost`, `max_votes`, a target, `control_share`, `expiry` or `instructions`."""
+        """Change `cost`, `max_votes`, a target, `control_share`, `expiry`, `instructions`, or
+        named `features`.
+        """
         for name in settings.keys() - _CHANGEABLE:
             raise unknown_name("changeable setting", name, _CHANGEABLE)
         with self.journal.writing() as state:
+            if "features" in settings:
+                parts.check_new_features(state.spec, settings["features"])
             checked = replace(state.spec, **settings)
             self.journal.write("configured", **{name: getattr(checked, name) for name in settings})
 

@@ -36,7 +36,7 @@ from votewise.models.feature_set import FeatureSet
 class Engine(Amendments, Auditing):
     """A campaign over frames and any ledger. `votewise.Campaign` adds paths and databases."""
 
-    _features: tuple[int, FeatureSet] | None
+    _features: tuple[tuple[int, str], FeatureSet] | None
     _evidence: tuple[int, View] | None
 
     def __init__(self, items: Any, *, features: Any = None, **settings: Any) -> None:
@@ -48,7 +48,7 @@ class Engine(Amendments, Auditing):
             self.journal.write("created", spec=spec.to_json())
             self._write_part(part, state)
         if isinstance(matrix, FeatureSet):
-            self._features = 1, matrix
+            self._features = (1, OWN_FEATURES), matrix
 
     def _attach(self, ledger: Ledger, spec: Spec) -> None:
         parts.check(spec)
@@ -221,9 +221,9 @@ class Engine(Amendments, Auditing):
     def _view_of(self, state: State) -> View:
         if state is not self._modelled:
             self._features, self._evidence, self._modelled = None, None, state
-        if self._features is None or self._features[0] != state.parts:
-            name = str(state.spec.features)
-            self._features = state.parts, KeptFeatures(self.journal.ledger, state.parts, name)
+        wanted = state.parts, str(state.spec.features)
+        if self._features is None or self._features[0] != wanted:
+            self._features = wanted, KeptFeatures(self.journal.ledger, *wanted)
         if self._evidence is None or self._evidence[0] != state.evidence:
             learners = parts.learners_of(state.spec, self._features[1])
             self._evidence = state.evidence, view_of_evidence(state, learners)

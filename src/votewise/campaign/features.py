@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from votewise.models.feature_set import FeatureSet, stacked
 _T = TypeVar("_T")
 
 CACHE = "cache/"
-RECIPE = 2
+RECIPE = 3
 """Raise it when features change their meaning, so that stored campaigns compute them again."""
 
 
@@ -26,7 +27,7 @@ class KeptFeatures(FeatureSet):
 
     def __init__(self, ledger: Ledger, parts: int, name: str) -> None:
         self._ledger, self._parts, self._name = ledger, parts, name
-        self._folder = f"{CACHE}{RECIPE}/{parts}/"
+        self._folder = f"{CACHE}{RECIPE}/{parts}/{crc32(name.encode(errors='replace')):x}/"
         own = name == OWN_FEATURES
         super().__init__(self._own if own else partial(self._kept, "blocks", self._built))
 

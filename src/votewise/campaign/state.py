@@ -102,7 +102,7 @@ class State(OrderBook):
 
     def _on_configured(self, entry: Entry, **settings: Any) -> None:
         self.spec = replace(self.spec, **settings)
-        self.evidence += bool(settings.keys() & {"cost", "max_votes"})
+        self.evidence += bool(settings.keys() & {"cost", "max_votes", "features"})
 
     def _on_filed(self, entry: Entry, digests: list[str], sheets: list[str]) -> None:
         self.spare_files |= dict.fromkeys(digests, not sheets)

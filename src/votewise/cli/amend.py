@@ -38,6 +38,7 @@ def _limit(name: str, number: type, text: str) -> Any:
 @_many("--include", "WORKER", "Reverse --exclude.")
 @_many("--retire", "ITEM", "Never ask about it again.")
 @click.option("--release", is_flag=True, help="Give up all open requests, and refund them.")
+@click.option("--features", metavar="NAME", help="Other features, such as tfidf.")
 @_project.terms
 @_limit("max_votes", int, "Most votes on one item.")
 @_limit("target_error", float, "Stop at this expected error.")
@@ -92,6 +93,8 @@ def _amend_terms(campaign: "Campaign", options: dict[str, Any]) -> list[str]:
     settings = _project.term_settings(options)
     for name in _LIMITS:
         settings |= options[name] or {}
+    if options["features"] is not None:
+        settings["features"] = options["features"]
     if settings:
         campaign.configure(**settings)
         done.append(f"Changed: {', '.join(settings).replace('_', ' ')}.")
