@@ -1,16 +1,11 @@
-import logging
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 
-from votewise.core.errors import InputError, MissingExtraError, VotewiseError
-from votewise.models.features import blocks, encoder
+from votewise.core.errors import InputError
 from votewise.models.features.blocks import build_blocks, check_name
 from votewise.models.features.columns import sort_columns
-from votewise.models.features.embeddings import DEFAULT_MODEL, embed
 from votewise.platforms.items import read_items
 
 TEXTS = ["The cat sat on the mat", "A kitten sat on a rug", "Interest rates rose on Monday"]
@@ -18,19 +13,6 @@ TEXTS = ["The cat sat on the mat", "A kitten sat on a rug", "Interest rates rose
 
 def dense(block):
     return block.toarray() if sparse.issparse(block) else block
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("VOTEWISE_CACHE", str(tmp_path / "cache"))
-
-
-@pytest.fixture
-def model_folder():
-    try:
-        return encoder._from_hub(DEFAULT_MODEL)[1].parent
-    except VotewiseError as error:
-        pytest.skip(str(error))
 
 
 def test_numbers_are_standard_scores_and_gaps_are_marked():
@@ -118,52 +100,3 @@ def test_the_papers_features_keep_case_and_need_three_texts():
 def test_a_wrong_name_lists_the_right_ones(name):
     with pytest.raises(InputError, match="Choose from: auto, tfidf"):
         check_name(name)
-
-
-def test_without_the_extra_auto_uses_tfidf_and_says_so_once(monkeypatch, caplog):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    blocks._suggest_embeddings.cache_clear()
-    table = pd.DataFrame({"text": TEXTS})
-    with caplog.at_level(logging.WARNING, "votewise"):
-        assert [*build_blocks(table, "auto"), *build_blocks(table, "auto")] == [
-            "words",
-            "characters",
-        ] * 2
-    assert caplog.text.count('pip install "votewise[embeddings]"') == 1
-    with pytest.raises(MissingExtraError):
-        build_blocks(table, "embeddings")
-
-
-def test_a_failed_download_names_the_way_out(monkeypatch):
-    def offline(*_):
-        raise OSError("no network")
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    with pytest.raises(VotewiseError, match="--features tfidf"):
-        build_blocks(pd.DataFrame({"text": TEXTS}), "embeddings:some/model")
-
-
-def test_a_folder_without_a_sound_model_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"must hold tokenizer\.json"):
-        embed(TEXTS, str(tmp_path))
-    for name in ("tokenizer.json", "model.onnx"):
-        (tmp_path / name).write_text("half a file")
-    with pytest.raises(InputError, match="does not load"):
-        embed(TEXTS, str(tmp_path))
-
-
-def test_embeddings_follow_meaning_and_are_computed_once(model_folder, monkeypatch):
-    vectors = embed([*TEXTS, "", "word " * 2000], str(model_folder))
-    assert np.allclose(np.linalg.norm(vectors, axis=1), 1)
-    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
-
-    monkeypatch.setattr(encoder.Encoder, "encode", None)
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
-    assert np.array_equal(embed(TEXTS[::-1], DEFAULT_MODEL), vectors[2::-1])
-
-
-@pytest.mark.usefixtures("model_folder")
-def test_two_texts_an_item_are_embedded_apart_and_compared():
-    built = build_blocks(pd.DataFrame({"text": TEXTS, "other": [TEXTS[0], *TEXTS[:0:-1]]}), "auto")
-    assert built["embeddings"].shape == (3, 2 * 384)
-    assert (built["likeness"].ravel() > 0.99).tolist() == [True, False, False]

@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from votewise.core.arrays import Matrix
+from votewise.core.arrays import Floats, Matrix
 from votewise.core.errors import MissingExtraError, unknown_name
 from votewise.models.features import tfidf
 from votewise.models.features.columns import joined, sort_columns
-from votewise.models.features.embeddings import DEFAULT_MODEL, embed
+from votewise.models.features.embeddings import embed
+from votewise.models.features.model_files import DEFAULT_MODEL
 from votewise.models.features.table import one_hot, standardised
 
 NAMES = ("auto", "tfidf", "paper", "embeddings", "embeddings:NAME_OR_FOLDER")
@@ -61,10 +62,16 @@ def _embedded(texts: list[list[str]], model: str) -> dict[str, Matrix]:
         texts = [*texts[: _MOST_TEXTS - 1], joined(texts[_MOST_TEXTS - 1 :])]
     # One call, since each checks and loads the model.
     vectors = np.split(embed([one for text in texts for one in text], model), len(texts))
-    blocks = {"embeddings": np.hstack(vectors)}
+    blocks = {"embeddings": np.hstack([_spread(text) for text in vectors])}
     if likeness := [np.vecdot(*pair) for pair in combinations(vectors, 2)]:
         blocks["likeness"] = np.column_stack(likeness)
     return blocks
+
+
+def _spread(vectors: Floats) -> Floats:
+    """Around zero, at a typical length of one: some models put all texts in a narrow cone."""
+    centred = vectors - vectors.mean(axis=0, dtype=float).astype(vectors.dtype)
+    return centred / (float(np.vecdot(centred, centred).mean()) ** 0.5 or 1)
 
 
 @cache

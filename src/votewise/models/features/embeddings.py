@@ -12,7 +12,6 @@ from votewise.core.arrays import Floats
 from votewise.core.errors import VotewiseError
 from votewise.models.features.encoder import Encoder
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _TEXTS_PER_SAVE = 100
 
 
@@ -29,7 +28,8 @@ def embed(text: list[str], model: str) -> Floats:
         with tqdm(total=len(missing), desc="Embedding", unit="text", delay=1, leave=False) as bar:
             for start in range(0, len(missing), _TEXTS_PER_SAVE):
                 batch = missing[start : start + _TEXTS_PER_SAVE]
-                new = {key: encoder.encode(distinct[key]).tobytes() for key in batch}
+                vectors = encoder.encode([distinct[key] for key in batch])
+                new = {key: vector.tobytes() for key, vector in zip(batch, vectors, strict=True)}
                 with cache:
                     cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
                 found |= new
