@@ -1,5 +1,6 @@
 from support.pools import blob_campaign
 
+from votewise import Source
 from votewise.api.overview import Overview
 
 
@@ -21,3 +22,10 @@ def test_votes_that_teach_nothing_do_not_make_the_forecast_trusted():
     overview = Overview.of(campaign, "c.db")
     assert overview.advice().startswith("Needed: under 20 votes that count")
     assert overview.status.worth_more
+
+
+def test_a_cheap_model_is_suggested_before_people():
+    campaign, _ = blob_campaign(sources=[Source("crowd", 0.05), Source("llm", 0.001, "model")])
+    assert Overview.of(campaign, "c.db").next_command().startswith("votewise run")
+    campaign.tell([("i0", "llm", "a")])
+    assert Overview.of(campaign, "c.db").next_command().startswith("votewise ask")

@@ -127,7 +127,8 @@ class Overview:
             if self.served:
                 return self._command("serve")
             only_models = all(source.kind == "model" for source in self.spec.sources)
-            if only_models or status.available < self.price:
+            model_first = not status.votes and any(s.price < self.price for s in self.spec.sources)
+            if only_models or model_first or status.available < self.price:
                 return self._command("run", "--help")
             size = max(status.budget / self.price / _ROUNDS, _SMALLEST_BATCH)
             size = min(size, status.available / self.price + 1e-9, status.items)
