@@ -51,6 +51,14 @@ def test_copies_of_a_model_are_not_independent_evidence():
     assert campaign.decide()["confidence"][150:].mean() == pytest.approx(0.8, abs=0.06)
 
 
+@pytest.mark.parametrize("threshold", [-9, 0, 1.5])
+def test_a_consistent_model_is_no_better_than_presumed_until_people_check_it(threshold):
+    x = np.random.default_rng(0).uniform(-2, 2, 300)
+    campaign = with_models(1, x)
+    vote(campaign, "m0", (x > threshold).astype(int))
+    assert campaign.status().expected_error == pytest.approx(0.2, abs=0.02)
+
+
 def test_people_expose_where_a_model_is_always_wrong():
     x = np.random.default_rng(0).uniform(-2, 2, 300)
     gold, said = (x > 0).astype(int), (x > 0.9).astype(int)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import betaincinv
 
-from votewise.core.arrays import Bools, Floats, Ints
+from votewise.core.arrays import NO_LABEL, Beliefs, Bools, Floats, Ints
 from votewise.core.joint import Joint
 from votewise.core.prices import experts
+from votewise.core.slip import Slip
 from votewise.core.view import View
 from votewise.models.joint._arrays import softmax
 from votewise.models.joint.fit import fit_joint
@@ -16,8 +17,8 @@ from votewise.models.joint.model_votes import ModelScorer
 from votewise.models.joint.stacking import PRESUMED_ACCURACY, presumed_trust
 
 _PRIOR_CHECKS = 5
-_MODELS_SLIP = 1 - PRESUMED_ACCURACY
-"""Half of an unchecked model's errors are presumed systematic, so that its echo repeats them."""
+_LEAST_SLIP = 1 - PRESUMED_ACCURACY
+"""At least half of an unchecked model's errors are presumed systematic: its echo repeats them."""
 
 
 def fit_mixed(view: View) -> Joint:
@@ -50,10 +51,19 @@ def _fit(people: View, scorer: ModelScorer | None) -> Joint:
     confusion[people.problem.is_model] = softmax(tables.T).T
     if scorer is not None and not len(people.labelled):
         alone = softmax(scorer.stack.logits()).T
-        belief = (1 - _MODELS_SLIP) * alone + _MODELS_SLIP * alone.mean(axis=0)
+        belief = _unchecked_slip(alone, scorer.said).belief(alone)
         joint = replace(joint, prior=belief, belief=belief, consensus=alone)
     # What a model says of the whole pool is no accident of the first few votes.
     return replace(joint, confusion=confusion, fluke=0 if scorer else joint.fluke)
+
+
+def _unchecked_slip(alone: Beliefs, said: Ints) -> Slip:
+    """A model that is consistent, even one that always says the same, is not thereby right."""
+    models, items = np.nonzero(said != NO_LABEL)
+    agreement, guess = alone[items, said[models, items]].mean(), 1 / alone.shape[1]
+    chance = (agreement - PRESUMED_ACCURACY) / (max(agreement, PRESUMED_ACCURACY) - guess)
+    chance = max(chance, _LEAST_SLIP)
+    return replace(Slip.never(alone), unseen=(1 - chance) * np.eye(alone.shape[1]) + chance * guess)
 
 
 def _with_model_quality(joint: Joint, view: View, checked: Ints) -> Joint:
