@@ -74,11 +74,12 @@ def saving(options):
 
 def costs(options):
     """The rivals have their default parts, decide by cost, and buy at most three votes an item."""
-    classic = {"max_votes": 3, "score_every": None}
+    alike = {"seed": options.seed, "score_every": None}
+    classic = alike | {"max_votes": 3}
     for dataset, _, seeds in pools(options):
         for miss in (10, 100) if len(dataset.classes) == 2 else ():
             cost = miss_cost(miss)
-            own = curve(dataset, seeds, cost=cost, features=options.features, score_every=None)
+            own = curve(dataset, seeds, cost=cost, features=options.features, **alike)
             row = {"pool": dataset.name, "miss cost": miss, "auto": own["loss"].item()}
             for rival in ("uncertainty", "block-certainty"):
                 row[rival] = curve(dataset, seeds, cost=cost, strategy=rival, **classic)[
@@ -154,10 +155,8 @@ def report(rows):
     if "saving" in table:
         print(f"Geometric mean of the savings: {gmean(table['saving']):.2f}")
     if "ratio" in table:
-        print(
-            "Geometric mean of the ratios:",
-            table.groupby("miss cost")["ratio"].agg(gmean).to_dict(),
-        )
+        by_cost = table.groupby("miss cost")["ratio"].agg(gmean).round(3).to_dict()
+        print(f"Geometric mean of the ratios: {gmean(table['ratio']):.3f}; by cost: {by_cost}")
 
 
 if __name__ == "__main__":
@@ -167,6 +166,8 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("--features", default="auto")
     parser.add_argument("--times", type=float, default=1, help="a multiple of the usual seeds")
-    parser.add_argument("--seed", type=int, default=0, help="the first seed of `saving`")
+    parser.add_argument(
+        "--seed", type=int, default=0, help="the first seed of `saving` and `costs`"
+    )
     arguments = parser.parse_args()
     report(parts[arguments.part](arguments))

@@ -6,7 +6,7 @@ from votewise.core.arrays import Floats, Ints
 from votewise.core.slip import Slip
 from votewise.models.joint._arrays import normalised, softmax
 
-_PRESUMED = 0.1
+_PRESUMED = 0.13
 _EXPERTS_ERROR = 0.05
 """People who disagree less often than this are presumed to slip far less often."""
 # The chance of a slip as a multiple of the presumed one, and how likely each is beforehand.
@@ -17,7 +17,7 @@ _CLASSIFIERS_SAY = 0.4
 _SUREST = 1e-4
 _UNSEEN_PER_CLASS = 0.15
 """Real crowds mislead the classifier more often where there are more classes to confuse."""
-_MOST_UNSEEN = 1.2
+_MOST_UNSEEN = 0.9
 
 
 def presumed_chance(confusion: Floats) -> float:
