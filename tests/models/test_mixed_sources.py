@@ -59,6 +59,15 @@ def test_a_consistent_model_is_no_better_than_presumed_until_people_check_it(thr
     assert campaign.status().expected_error == pytest.approx(0.2, abs=0.02)
 
 
+def test_trust_in_a_model_grows_with_the_items_that_people_have_checked():
+    campaign, errors = with_models(1, np.random.default_rng(0).uniform(-2, 2, 300)), []
+    vote(campaign, "m0", np.ones(300, int))
+    for checked in (1, 10, 100):
+        vote(campaign, "ann", np.ones(300, int), range(checked))
+        errors.append(campaign.status().expected_error)
+    assert errors[0] > 0.15 > errors[1] > 0.05 > errors[2]
+
+
 def test_people_expose_where_a_model_is_always_wrong():
     x = np.random.default_rng(0).uniform(-2, 2, 300)
     gold, said = (x > 0).astype(int), (x > 0.9).astype(int)

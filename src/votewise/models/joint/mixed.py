@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import betaincinv
 
-from votewise.core.arrays import NO_LABEL, Beliefs, Bools, Floats, Ints
+from votewise.core.arrays import NO_LABEL, Bools, Floats, Ints
 from votewise.core.joint import Joint
 from votewise.core.prices import experts
-from votewise.core.slip import Slip
 from votewise.core.view import View
 from votewise.models.joint._arrays import softmax
 from votewise.models.joint.fit import fit_joint
@@ -17,6 +16,8 @@ from votewise.models.joint.model_votes import ModelScorer
 from votewise.models.joint.stacking import PRESUMED_ACCURACY, presumed_trust
 
 _PRIOR_CHECKS = 5
+_CHECK = 0.5
+"""A person's vote says about half as much as the truth would."""
 _LEAST_SLIP = 1 - PRESUMED_ACCURACY
 """At least half of an unchecked model's errors are presumed systematic: its echo repeats them."""
 
@@ -37,6 +38,8 @@ def fit_mixed(view: View) -> Joint:
             refit = _fit(_without(view, by_model | overruled[view.votes.item] & ~by_expert), scorer)
             belief = with_last_word(replace(joint, slip=refit.slip), people).belief
             joint = replace(refit, belief=belief, consensus=joint.consensus)
+    if scorer is not None:
+        joint = _wary_of_models(joint, scorer.said, people.labelled)
     return _with_model_quality(joint, view, people.labelled)
 
 
@@ -51,19 +54,23 @@ def _fit(people: View, scorer: ModelScorer | None) -> Joint:
     confusion[people.problem.is_model] = softmax(tables.T).T
     if scorer is not None and not len(people.labelled):
         alone = softmax(scorer.stack.logits()).T
-        belief = _unchecked_slip(alone, scorer.said).belief(alone)
-        joint = replace(joint, prior=belief, belief=belief, consensus=alone)
+        joint = replace(joint, prior=alone, belief=alone, consensus=alone)
     # What a model says of the whole pool is no accident of the first few votes.
     return replace(joint, confusion=confusion, fluke=0 if scorer else joint.fluke)
 
 
-def _unchecked_slip(alone: Beliefs, said: Ints) -> Slip:
-    """A model that is consistent, even one that always says the same, is not thereby right."""
+def _wary_of_models(joint: Joint, said: Ints, checked: Ints) -> Joint:
+    """A model that is consistent, even one that always says the same, is not thereby right.
+
+    So beliefs that rest on models are only as sure as was presumed, until people have checked them.
+    """
     models, items = np.nonzero(said != NO_LABEL)
-    agreement, guess = alone[items, said[models, items]].mean(), 1 / alone.shape[1]
-    chance = (agreement - PRESUMED_ACCURACY) / (max(agreement, PRESUMED_ACCURACY) - guess)
-    chance = max(chance, _LEAST_SLIP)
-    return replace(Slip.never(alone), unseen=(1 - chance) * np.eye(alone.shape[1]) + chance * guess)
+    agreement, guess = joint.belief[items, said[models, items]].mean(), 1 / joint.belief.shape[1]
+    slip = (agreement - PRESUMED_ACCURACY) / (max(agreement, PRESUMED_ACCURACY) - guess)
+    slip = max(slip, _LEAST_SLIP) * _PRIOR_CHECKS / (_PRIOR_CHECKS + _CHECK * len(checked))
+    belief, prior = ((1 - slip) * own + slip * guess for own in (joint.belief, joint.prior))
+    belief[checked] = joint.belief[checked]
+    return replace(joint, belief=belief, prior=prior)
 
 
 def _with_model_quality(joint: Joint, view: View, checked: Ints) -> Joint:
@@ -76,8 +83,7 @@ def _with_model_quality(joint: Joint, view: View, checked: Ints) -> Joint:
 
     right = total(joint.belief[votes.item, votes.label]) + _PRIOR_CHECKS * PRESUMED_ACCURACY
     accuracy = right / (votes.per_worker[workers] + _PRIOR_CHECKS)
-    # A person's vote says about half as much as the truth would.
-    size = _PRIOR_CHECKS + total(np.isin(votes.item, checked) / 2)
+    size = _PRIOR_CHECKS + total(_CHECK * np.isin(votes.item, checked))
     low, high = (betaincinv(accuracy * size, (1 - accuracy) * size, t) for t in (0.025, 0.975))
     changes = {"accuracy": accuracy, "low": low, "high": high, "flagged": False, "avoided": False}
     columns = {name: getattr(quality, name).copy() for name in changes}
