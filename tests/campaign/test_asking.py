@@ -1,4 +1,5 @@
-from dataclasses import replace
+from contextlib import ExitStack
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -7,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.pools import blob_campaign, right_answers
 
-from votewise import Source, VotewiseError
+from votewise import Campaign, Source, VotewiseError
+from votewise.core.strategy import traits
 
 
 def items_of(batch):
@@ -51,34 +53,46 @@ def test_released_requests_are_refunded_once(strategy):
     assert len(campaign.ask(10)) == 4
 
 
-def campaign_with_open_requests_on_one_item(count):
-    campaign, _ = blob_campaign(n=2, budget=20, max_votes=9, strategy="random")
-    campaign.retire("i1")
-    return campaign, [request for _ in range(count) for request in campaign.ask(1)]
+def one_item(store=None):
+    def same_item(view, size, rng):
+        return np.zeros(size, int)
+
+    strategy = traits(needs_labels=False)(same_item)
+    campaign, _ = blob_campaign(n=2, budget=20, max_votes=9, strategy=strategy, store=store)
+    return campaign
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))
 @pytest.mark.parametrize("answered", [{0}, {1}, {2}, {0, 2}, {1, 2}])
-def test_a_release_frees_its_price_whichever_request_a_vote_settled(order, answered):
-    campaign, requests = campaign_with_open_requests_on_one_item(3)
-    for done, turn in enumerate(order, 1):
-        if turn in answered:
-            campaign.tell([("i0", f"w{turn}", "a")])
-        else:
-            assert (campaign.release(requests[turn]), campaign.release(requests[turn])) == (1, 0)
-        assert len(campaign.pending()) == 3 - done
+@pytest.mark.parametrize("askers", [1, 3])
+def test_a_release_frees_its_price_whichever_request_a_vote_settled(
+    tmp_path, order, answered, askers
+):
+    with ExitStack() as stack:
+        first = stack.enter_context(one_item(tmp_path / "c.db"))
+        reopen = partial(Campaign.open, tmp_path / "c.db", strategy=first.spec.strategy)
+        campaigns = [first, *(stack.enter_context(reopen()) for _ in range(askers - 1))]
+        asked = [(one, request) for one in campaigns for request in one.ask(3 // askers)]
+        for done, turn in enumerate(order, 1):
+            campaign, request = asked[turn]
+            if turn in answered:
+                campaign.tell([("i0", f"w{turn}", "a")])
+            else:
+                assert (campaign.release(request), campaign.release(request)) == (1, 0)
+            assert len(first.pending()) == 3 - done
 
 
-def test_releasing_a_partly_answered_batch_spares_another_batch():
-    campaign, _ = blob_campaign(n=2, budget=20, max_votes=9, strategy="random")
-    first, second = campaign.ask(2), campaign.ask(1)
-    campaign.tell([(request.item, "ann", "a") for request in first])
+def test_releasing_an_answered_batch_spares_another_on_the_same_item():
+    campaign = one_item()
+    first, second = campaign.ask(1), campaign.ask(1)
+    campaign.tell([("i0", "ann", "a")])
     assert campaign.release(first) == 0
-    assert campaign.pending() == [replace(second[0], avoid=frozenset({"ann"}))]
+    assert [request.id for request in campaign.pending()] == [second[0].id]
 
 
 def test_releasing_a_long_answered_request_spares_a_new_one():
-    campaign, requests = campaign_with_open_requests_on_one_item(2)
+    campaign = one_item()
+    requests = campaign.ask(2)
     campaign.tell([("i0", "ann", "a"), ("i0", "bob", "a")])
     later = campaign.ask(1)
     assert campaign.release(requests[0]) == 0

@@ -38,6 +38,8 @@ class Engine(Amendments, Auditing):
 
     _features: tuple[tuple[int, str], FeatureSet] | None
     _evidence: tuple[int, View] | None
+    _unanswered: dict[int, list[int]]
+    """By item, the requests that were made through this object since it last told a vote on it."""
 
     def __init__(self, items: Any, *, features: Any = None, **settings: Any) -> None:
         matrix = None if isinstance(features, str | None) else features
@@ -54,6 +56,7 @@ class Engine(Amendments, Auditing):
         parts.check(spec)
         self.journal = Journal(ledger, spec)
         self._features = self._evidence = None
+        self._unanswered = {}
         self._modelled = self.journal.current()
 
     def ask(
@@ -89,6 +92,9 @@ class Engine(Amendments, Auditing):
                         planned = plan(now, state, wanted, allowed, sharing)
                 numbers = range(state.requests_made, state.requests_made + len(planned.rows))
                 self._write_plan(planned, state.spec.expiry)
+            self._unanswered = {i: r for i, r in self._unanswered.items() if i in state.orders_on}
+            for item, number in zip(planned.rows[:, 0].tolist(), numbers, strict=True):
+                self._unanswered.setdefault(item, []).append(number)
             return Batch(describe(state, filter(state.orders.__contains__, numbers)), planned.stop)
 
     def tell(
@@ -123,6 +129,8 @@ class Engine(Amendments, Auditing):
             if receipt.accepted and not dry_run:
                 receipt.number = state.length
                 self.journal.write("voted", **columns, price=price, note=note)
+                for item in columns["items"]:
+                    self._unanswered.pop(item, None)
         return receipt
 
     def release(self, requests: Iterable[Request | int] | Request | int) -> int:
@@ -132,11 +140,12 @@ class Engine(Amendments, Auditing):
         for wrong in (one for one in numbers if not isinstance(one, Integral)):
             raise InputError(f"release takes the requests that ask gave, not {wrong!r}.")
         with self.journal.writing() as state:
-            still_open = sorted(map(int, numbers & state.orders.keys()))
-            stand_ins = list(map(list, state.stand_ins(numbers).items()))
-            if still_open or stand_ins:
-                self.journal.write("released", requests=still_open, stand_ins=stand_ins)
-        return len(still_open) + len(stand_ins)
+            swaps = state.stand_ins(numbers, set().union(*self._unanswered.values()))
+            if swaps:
+                self.journal.write("swapped", released=[*swaps], stand_ins=[*swaps.values()])
+            if closed := sorted(map(int, (numbers & state.orders.keys()).union(swaps.values()))):
+                self.journal.write("released", requests=closed)
+        return len(closed)
 
     def retire(self, items: Any) -> None:
         """Refund these items' requests and never ask about them again. They are still decided."""

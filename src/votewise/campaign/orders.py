@@ -10,13 +10,17 @@ ANYONE = -1
 
 
 class Order(NamedTuple):
-    """An open request. `holder` is the `id_key` of a worker who is looking at the item now."""
+    """An open request. `holder` is the `id_key` of a worker who is looking at the item now.
+
+    Requests that were made together have the same `batch`.
+    """
 
     item: int
     source: int
     worker: int
     expires: float | None
     holder: str | None = None
+    batch: int | None = None
 
 
 class OrderBook:
@@ -28,8 +32,8 @@ class OrderBook:
         self.orders: dict[int, Order] = {}
         self.orders_on: dict[int, list[int]] = {}
         self.requests_made = 0
-        self._overtaken: dict[int, dict[int, int]] = {}
-        """By item, the source of each request that a vote meant for another may have settled."""
+        self._overtaken: dict[int, dict[int, Order]] = {}
+        """By item, the requests that a vote meant for another may have settled."""
 
     def orders_for(self, item: int) -> list[Order]:
         return [self.orders[request] for request in self.orders_on.get(item, ())]
@@ -42,26 +46,29 @@ class OrderBook:
             if order.expires is not None and order.expires <= now
         ]
 
-    def stand_ins(self, released: set[int]) -> dict[int, int]:
-        """For each of these requests that another's vote settled, the open one to close instead.
+    def stand_ins(self, released: set[int], unanswered: set[int]) -> dict[int, int]:
+        """For each released request that another's vote settled, the open one to close instead.
 
-        A vote names no request and settles the oldest, though it may answer a later one.
+        A vote names no request and settles the oldest, though it may answer a later one. Closing
+        a request whose vote is still to come would overspend, so one from another batch stands in
+        only for a request that is known to be `unanswered`.
         """
         overtaken = {
-            request: (item, source)
-            for item, requests in self._overtaken.items()
-            for request, source in requests.items()
+            request: order
+            for orders in self._overtaken.values()
+            for request, order in orders.items()
             if request in released
         }
         # Who names a request that is surely settled is clearing up a batch, answered or not.
-        if released - overtaken.keys() - self.orders.keys():
-            return {}
+        clearing_up = bool(released - overtaken.keys() - self.orders.keys())
         found: dict[int, int] = {}
         taken = set(released)
-        for request, (item, source) in overtaken.items():
-            for other in self.orders_on[item]:
+        for request, own in overtaken.items():
+            for other in self.orders_on[own.item]:
                 order = self.orders[other]
-                if other not in taken and order.source == source and order.holder is None:
+                alike = other not in taken and (order.source, order.holder) == (own.source, None)
+                safe = request in unanswered or (order.batch == own.batch and not clearing_up)
+                if alike and safe:
                     found[request] = other
                     taken.add(other)
                     break
@@ -87,12 +94,14 @@ class OrderBook:
         """Close a request as answered."""
         order = self._close(request)
         if order.holder is None and order.item in self.orders_on:
-            self._overtaken.setdefault(order.item, {})[request] = order.source
+            self._overtaken.setdefault(order.item, {})[request] = order
         return order
 
-    def _settle_instead(self, released: int, stand_in: int) -> None:
-        del self._overtaken[self.orders[stand_in].item][released]
-        self._settle(stand_in)
+    def _swap(self, released: int, stand_in: int) -> None:
+        """The vote that had settled the one now counts as having settled the other."""
+        order = self.orders[stand_in]
+        del self._overtaken[order.item][released]
+        self._overtaken[order.item][stand_in] = order
 
     def _close(self, request: int) -> Order:
         order = self.orders.pop(request)

@@ -41,22 +41,9 @@ def check(spec: Spec) -> None:
     elif spec.classifier is not None and not hasattr(spec.classifier, "fit"):
         raise unknown_name("classifier", spec.classifier, CLASSIFIERS.names())
     if spec.features != OWN_FEATURES:
-        _check_feature_name(str(spec.features))
+        from votewise.models.features.blocks import check_name
 
-
-def check_new_features(spec: Spec, features: Any) -> None:
-    if spec.features == OWN_FEATURES or not isinstance(features, str):
-        raise InputError(
-            "Features can change only from one name to another. For a matrix of your own, or "
-            "instead of one, start a new campaign with this one's votes."
-        )
-    _check_feature_name(features)
-
-
-def _check_feature_name(name: str) -> None:
-    from votewise.models.features.blocks import check_name
-
-    check_name(name)
+        check_name(str(spec.features))
 
 
 def strategy_of(spec: Spec) -> Strategy:

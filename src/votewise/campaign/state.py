@@ -1,7 +1,6 @@
 """A campaign's state: its ledger's entries, applied in order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
@@ -138,7 +137,7 @@ class State(OrderBook):
         memory: dict[str, Any],
     ) -> None:
         for item, source, worker in zip(items, sources, workers, strict=True):
-            self._open(self.requests_made, Order(item, source, worker, expires))
+            self._open(self.requests_made, Order(item, source, worker, expires, batch=self.length))
             self.requests_made += 1
         self.evidence += memory.get("weights") != self.memory.get("weights")
         self.memory = memory
@@ -158,11 +157,11 @@ class State(OrderBook):
             self.requests_made += 1
         self.records[entry.kind].append(entry)
 
-    def _on_released(
-        self, entry: Entry, requests: list[int], stand_ins: Iterable[list[int]] = ()
-    ) -> None:
-        for released, stand_in in stand_ins:
-            self._settle_instead(released, stand_in)
+    def _on_swapped(self, entry: Entry, released: list[int], stand_ins: list[int]) -> None:
+        for request, stand_in in zip(released, stand_ins, strict=True):
+            self._swap(request, stand_in)
+
+    def _on_released(self, entry: Entry, requests: list[int]) -> None:
         for request in requests:
             self._close(request)
 
