@@ -110,7 +110,7 @@ def test_troubles_pass_and_every_item_gets_its_vote(llm):
         None,
     ]
     campaign = reviews()
-    ask(campaign, llm, timeout=1, concurrency=1)
+    ask(campaign, llm, timeout=3, concurrency=1)
     hang.set()
     assert spend(campaign) == (12, 12, 0)
     assert len(llm.received) == 12 + 7

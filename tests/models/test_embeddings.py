@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from support.tiny_bert import plain_bert, write_tiny_bert
 
+from votewise import Campaign
 from votewise.core.errors import InputError, MissingExtraError, VotewiseError
 from votewise.models.features import blocks, encoder
 from votewise.models.features.bert import bert_graph
@@ -43,6 +44,19 @@ def test_without_the_extra_auto_uses_tfidf_and_says_so_once(monkeypatch, caplog)
     assert caplog.text.count('pip install "votewise[embeddings]"') == 1
     with pytest.raises(MissingExtraError):
         build_blocks(table, "embeddings")
+
+
+@pytest.mark.usefixtures("model_folder")
+def test_a_stored_campaign_gains_embeddings_with_the_extra_and_keeps_them(tmp_path, monkeypatch):
+    def has_embeddings(installed):
+        with monkeypatch.context() as patch, Campaign.open(tmp_path / "c.db") as campaign:
+            if not installed:
+                patch.setitem(sys.modules, "onnx", None)
+            return "embeddings" in campaign.view().learners.features.blocks
+
+    items = pd.DataFrame({"item": range(3), "text": TEXTS})
+    Campaign(items, ["a", "b"], 9, store=tmp_path / "c.db").close()
+    assert list(map(has_embeddings, [False, True, False])) == [False, True, True]
 
 
 def test_a_failed_download_names_the_way_out(monkeypatch):

@@ -85,7 +85,7 @@ def test_features_are_computed_once_and_dropped_when_the_pool_grows(store, monke
         assert len(derived(campaign)) == 70
 
 
-def test_amended_features_replace_the_kept_ones_for_every_reader(store):
+def test_amended_features_replace_the_kept_ones_for_every_reader(store, tmp_path):
     items = pd.DataFrame({"item": range(4), "text": ["red fox", "red hen", "red fox ran", "a red"]})
     with Campaign(items, ["a", "b"], 9, features="tfidf", store=store) as campaign:
         assert list(campaign.view().learners.features.blocks) == ["words", "characters"]
@@ -93,6 +93,8 @@ def test_amended_features_replace_the_kept_ones_for_every_reader(store):
         assert list(campaign.view().learners.features.blocks) == ["words"]
         assert len([name for name in campaign.journal.ledger.names() if "blocks" in name]) == 1
         assert "Choose from" in votewise("amend", store, "--features", "tf", status=1).output
+        failed = votewise("amend", store, "--features", f"embeddings:{tmp_path}", status=1)
+        assert "must hold tokenizer.json" in failed.output
         with pytest.raises(InputError, match="only from one name to another"):
             campaign.configure(features=np.eye(4))
         assert campaign.spec.features == "paper"

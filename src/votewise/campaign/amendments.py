@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from votewise.campaign import checks, parts
-from votewise.campaign.features import drop_cache
+from votewise.campaign import checks
+from votewise.campaign.features import KeptFeatures, drop_cache
 from votewise.campaign.journal import Journal
 from votewise.campaign.pool import Part
 from votewise.campaign.spec import OWN_FEATURES, Spec
@@ -53,11 +53,21 @@ class Amendments:
         """
         for name in settings.keys() - _CHANGEABLE:
             raise unknown_name("changeable setting", name, _CHANGEABLE)
+        if "features" in settings:
+            self.try_features(settings["features"])
         with self.journal.writing() as state:
-            if "features" in settings:
-                parts.check_new_features(state.spec, settings["features"])
             checked = replace(state.spec, **settings)
             self.journal.write("configured", **{name: getattr(checked, name) for name in settings})
+
+    def try_features(self, name: str) -> None:
+        """Compute these features or say why not, without holding up other writers."""
+        state = self.journal.current()
+        if state.spec.features == OWN_FEATURES or not isinstance(name, str):
+            raise InputError(
+                "Features can change only from one name to another. For a matrix of your own, or "
+                "instead of one, start a new campaign with this one's votes."
+            )
+        _ = KeptFeatures(self.journal.ledger, state.parts, name).blocks
 
     def charge(self, amount: float, note: str = "") -> None:
         """Record spending that bought no vote, such as a platform's fee."""

@@ -14,6 +14,7 @@ from votewise.campaign.spec import OWN_FEATURES
 from votewise.core.arrays import Matrix
 from votewise.core.errors import StorageError
 from votewise.models.feature_set import FeatureSet, stacked
+from votewise.models.features.model_files import can_embed
 
 _T = TypeVar("_T")
 
@@ -28,6 +29,9 @@ class KeptFeatures(FeatureSet):
     def __init__(self, ledger: Ledger, parts: int, name: str) -> None:
         self._ledger, self._parts, self._name = ledger, parts, name
         self._folder = f"{CACHE}{RECIPE}/{parts}/{crc32(name.encode(errors='replace')):x}/"
+        if name == "auto" and not can_embed() and self._folder + "blocks" not in ledger.names():
+            # Kept apart, so that installing the extra takes effect.
+            self._folder = f"{CACHE}{RECIPE}/{parts}/no-embeddings/"
         own = name == OWN_FEATURES
         super().__init__(self._own if own else partial(self._kept, "blocks", self._built))
 

@@ -49,6 +49,8 @@ def command(campaign: "Campaign", **options: Any) -> None:
     Options for votes, workers and items can be repeated. All the changes are made, or none. A new
     price holds for future votes.
     """
+    if options["features"] is not None:
+        campaign.try_features(options["features"])
     with campaign.journal.writing():
         done = _amend_votes(campaign, options) + _amend_terms(campaign, options)
     if not done:

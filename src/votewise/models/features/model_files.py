@@ -1,12 +1,16 @@
 """Where an embedding model's files are: in a local folder, or on the Hugging Face hub."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from votewise.core.errors import InputError, VotewiseError, require
 
 DEFAULT_MODEL = "intfloat/e5-small-v2"
-WITHOUT_A_MODEL = "To work without a model, use --features tfidf."
+WITHOUT_A_MODEL = (
+    "To work without a model, use --features tfidf; for a stored campaign, with `votewise amend`."
+)
+_EXTRA = ("huggingface_hub", "onnx", "onnxruntime", "platformdirs", "safetensors", "tokenizers")
 _EXPORTED = ("onnx/model.onnx", "tokenizer.json")
 _BARE = ("model.safetensors", "tokenizer.json", "config.json")
 
@@ -17,6 +21,11 @@ class ModelFiles(NamedTuple):
     weights: Path
     vocabulary: Path
     config: Path | None = None
+
+
+def can_embed() -> bool:
+    """Whether the `embeddings` extra is installed."""
+    return all(map(find_spec, _EXTRA))
 
 
 def find_model(model: str) -> ModelFiles:
