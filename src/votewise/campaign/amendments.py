@@ -67,7 +67,9 @@ class Amendments:
                 "Features can change only from one name to another. For a matrix of your own, or "
                 "instead of one, start a new campaign with this one's votes."
             )
-        _ = KeptFeatures(self.journal.ledger, state.parts, name).blocks
+        features = KeptFeatures(self.journal.ledger, state.parts, name)
+        if not features.are_kept():
+            _ = features.blocks
 
     def charge(self, amount: float, note: str = "") -> None:
         """Record spending that bought no vote, such as a platform's fee."""

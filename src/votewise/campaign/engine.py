@@ -140,7 +140,7 @@ class Engine(Amendments, Auditing):
         for wrong in (one for one in numbers if not isinstance(one, Integral)):
             raise InputError(f"release takes the requests that ask gave, not {wrong!r}.")
         with self.journal.writing() as state:
-            swaps = state.stand_ins(numbers, set().union(*self._unanswered.values()))
+            swaps = state.stand_ins(numbers, self._unanswered)
             if swaps:
                 self.journal.write("swapped", released=[*swaps], stand_ins=[*swaps.values()])
             if closed := sorted(map(int, (numbers & state.orders.keys()).union(swaps.values()))):

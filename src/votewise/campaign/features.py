@@ -29,11 +29,14 @@ class KeptFeatures(FeatureSet):
     def __init__(self, ledger: Ledger, parts: int, name: str) -> None:
         self._ledger, self._parts, self._name = ledger, parts, name
         self._folder = f"{CACHE}{RECIPE}/{parts}/{crc32(name.encode(errors='replace')):x}/"
-        if name == "auto" and not can_embed() and self._folder + "blocks" not in ledger.names():
+        if name == "auto" and not can_embed() and not self.are_kept():
             # Kept apart, so that installing the extra takes effect.
             self._folder = f"{CACHE}{RECIPE}/{parts}/no-embeddings/"
         own = name == OWN_FEATURES
         super().__init__(self._own if own else partial(self._kept, "blocks", self._built))
+
+    def are_kept(self) -> bool:
+        return self._folder + "blocks" in self._ledger.names()
 
     def derived(self, name: str, make: Callable[[], _T]) -> _T:
         return super().derived(name, partial(self._kept, f"derived/{name}", make))

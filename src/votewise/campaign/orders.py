@@ -46,12 +46,12 @@ class OrderBook:
             if order.expires is not None and order.expires <= now
         ]
 
-    def stand_ins(self, released: set[int], unanswered: set[int]) -> dict[int, int]:
+    def stand_ins(self, released: set[int], unanswered: dict[int, list[int]]) -> dict[int, int]:
         """For each released request that another's vote settled, the open one to close instead.
 
         A vote names no request and settles the oldest, though it may answer a later one. Closing
         a request whose vote is still to come would overspend, so one from another batch stands in
-        only for a request that is known to be `unanswered`.
+        only for a request that is known to be among its item's `unanswered` ones.
         """
         overtaken = {
             request: order
@@ -64,10 +64,11 @@ class OrderBook:
         found: dict[int, int] = {}
         taken = set(released)
         for request, own in overtaken.items():
+            is_unanswered = request in unanswered.get(own.item, ())
             for other in self.orders_on[own.item]:
                 order = self.orders[other]
                 alike = other not in taken and (order.source, order.holder) == (own.source, None)
-                safe = request in unanswered or (order.batch == own.batch and not clearing_up)
+                safe = is_unanswered or (order.batch == own.batch and not clearing_up)
                 if alike and safe:
                     found[request] = other
                     taken.add(other)

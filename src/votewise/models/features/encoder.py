@@ -43,10 +43,12 @@ class Encoder:
 
         Each core takes one text at a time: on a CPU, padding costs more than batching saves.
         """
+        tokenizer, session = self._loaded
+        lead = len(tokenizer.encode(self._prefix.strip(), add_special_tokens=False))
         with ThreadPoolExecutor(os.cpu_count()) as cores:
-            return list(cores.map(partial(self._vector, *self._loaded), texts))
+            return list(cores.map(partial(self._vector, tokenizer, session, lead), texts))
 
-    def _vector(self, tokenizer: Any, session: Any, text: str) -> Floats:
+    def _vector(self, tokenizer: Any, session: Any, lead: int, text: str) -> Floats:
         ids = np.array([tokenizer.encode(self._prefix + text).ids], np.int64)
         feed = {
             "input_ids": ids,
@@ -55,7 +57,6 @@ class Encoder:
             "position_ids": np.arange(ids.size, dtype=np.int64)[None],
         }
         tokens = session.run(None, {put.name: feed[put.name] for put in session.get_inputs()})[0]
-        lead = len(tokenizer.encode(self._prefix.strip(), add_special_tokens=False))
         vector = _pooled(tokens.reshape(-1, tokens.shape[-1]), lead)
         return (vector / np.linalg.norm(vector)).astype(np.float32)
 
